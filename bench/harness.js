@@ -1,0 +1,54 @@
+// What the suites share: the real records, child processes, and runs in alternation.
+import { execFile } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+export function dataPath(...parts) {
+  if (!process.env.PATENTLAB_DATA) throw new Error("Set PATENTLAB_DATA to the folder of real records.");
+  return resolve(process.env.PATENTLAB_DATA, ...parts);
+}
+
+/** Runs `work` with a folder that is removed afterwards. */
+export async function withFolder(work) {
+  const folder = mkdtempSync(join(tmpdir(), "patentlab-bench-"));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function lastJsonLine(program, script, args) {
+  const path = fileURLToPath(new URL(script, import.meta.url));
+  const { stdout } = await promisify(execFile)(program, [path, ...args.map(String)], { maxBuffer: 2 ** 28 });
+  return JSON.parse(stdout.trim().split("\n").at(-1));
+}
+
+/** Runs bench/peers/NAME.py with `$PYTHON`, and returns the JSON that it prints last. */
+export const python = (name, ...args) => lastJsonLine(process.env.PYTHON ?? "python3", `peers/${name}.py`, args);
+
+/** Runs bench/ours/NAME.js in a process of its own, and returns the JSON that it prints last. */
+export const node = (name, ...args) => lastJsonLine(process.execPath, `ours/${name}.js`, args);
+
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** Runs the contenders in turn, `rounds` times, and returns the median of each figure that each one reports. */
+export async function alternate(contenders, rounds = 3) {
+  const runs = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, measure] of Object.entries(contenders)) runs[name].push(await measure());
+  }
+  const medians = (results) =>
+    Object.fromEntries(Object.keys(results[0]).map((key) => [key, median(results.map((result) => result[key]))]));
+  return Object.fromEntries(Object.entries(runs).map(([name, results]) => [name, medians(results)]));
+}
+
+export function report(what, figure, target, met) {
+  console.log(`  ${what}: ${figure} (target: ${target}, ${met ? "met" : "MISSED"})`);
+}

@@ -1,0 +1,19 @@
+import { Command } from "commander";
+import { VERSION } from "../package.js";
+
+// Commands import the library inside their actions, so that each starts with only the code it needs.
+const COMMANDS: readonly ((program: Command) => void)[] = [];
+
+export function createProgram(): Command {
+  const program = new Command("patentlab")
+    .description("Build a corpus of US patent applications and predict whether one will be granted.")
+    .version(VERSION)
+    .option("-w, --workspace <dir>", "the workspace (default: $PATENTLAB_WORKSPACE, else ~/.patentlab)")
+    .option("--json", "print the result as JSON")
+    .option("--debug", "show a stack trace on failure")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(`${text.trim().replaceAll("\n", " ")}\n`) })
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  return program;
+}

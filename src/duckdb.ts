@@ -1,0 +1,31 @@
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+
+export interface Database extends Disposable {
+  readonly connection: DuckDBConnection;
+}
+
+/** Opens an in-memory DuckDB that never downloads an extension. `settings` are DuckDB's own. */
+export async function openDatabase(settings: Record<string, string> = {}): Promise<Database> {
+  const instance = await DuckDBInstance.create(":memory:", {
+    autoinstall_known_extensions: "false",
+    autoload_known_extensions: "false",
+    ...settings,
+  });
+  const connection = await instance.connect();
+  return {
+    connection,
+    [Symbol.dispose](): void {
+      connection.closeSync();
+      instance.closeSync();
+    },
+  };
+}
+
+/** A string as an SQL literal, for the places where DuckDB takes no parameter. */
+export function sqlString(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+export function sqlName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}

@@ -1,0 +1,14 @@
+import { PatentlabError } from "../errors.js";
+import type { Estimator } from "./model.js";
+
+// Loaded on demand, so that scoring with one model does not pay for starting the others.
+const ESTIMATORS: Readonly<Record<string, () => Promise<Estimator>>> = {};
+
+export const MODEL_NAMES: readonly string[] = Object.keys(ESTIMATORS);
+
+export async function findEstimator(name: string): Promise<Estimator> {
+  if (!MODEL_NAMES.includes(name)) {
+    throw new PatentlabError("usage", `There is no model called "${name}". Choose one of: ${MODEL_NAMES.join(", ")}.`);
+  }
+  return ESTIMATORS[name]!();
+}

@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export interface WorkspaceOptions {
+  /** The folder that holds the corpus and the models. Default: `PATENTLAB_WORKSPACE`, else `~/.patentlab`. */
+  workspace?: string;
+}
+
+export interface WorkspacePaths {
+  root: string;
+  corpus: string;
+  models: string;
+  /** Checkpoints of training runs that have not finished. */
+  runs: string;
+  downloads: string;
+}
+
+export function workspacePaths(workspace: string | undefined): WorkspacePaths {
+  const root = resolve(workspace || process.env.PATENTLAB_WORKSPACE || join(homedir(), ".patentlab"));
+  return {
+    root,
+    corpus: join(root, "corpus"),
+    models: join(root, "models"),
+    runs: join(root, "runs"),
+    downloads: join(root, "downloads"),
+  };
+}
+
+/** What all workspaces share and can be made again: the neural runtime and the demo. */
+export function cacheFolder(): string {
+  return resolve(
+    process.env.PATENTLAB_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "patentlab"),
+  );
+}
