@@ -1,0 +1,62 @@
+// Where tensors live, and what that hardware does well.
+import { readFileSync } from "node:fs";
+import { totalmem } from "node:os";
+import { PatentlabError } from "../../errors.js";
+import { binding } from "./binding.js";
+import { zeros } from "./create.js";
+import { tidy } from "./scope.js";
+import { op } from "./tensor.js";
+
+export const torchVersion = (): string => binding.version();
+export const threadCount = (): number => binding.threads();
+
+/** The devices that work here, best first. */
+export function availableDevices(): string[] {
+  const gpus = Array.from({ length: binding.cudaDevices() }, (_, index) => `cuda:${index}`);
+  return [...gpus, ...(binding.hasMps() ? ["mps"] : []), "cpu"];
+}
+
+/** The device that `auto`, `cpu`, `mps`, `cuda` or `cuda:N` means here. */
+export function chooseDevice(request: string = "auto"): string {
+  const name = request.toLowerCase();
+  if (!/^(auto|cpu|mps|cuda(:\d+)?)$/.test(name)) {
+    throw new PatentlabError("usage", `There is no device called "${request}". Choose auto, cpu, cuda, cuda:N or mps.`);
+  }
+  const devices = availableDevices();
+  const device = name === "auto" ? devices[0]! : name === "cuda" ? "cuda:0" : name;
+  if (devices.includes(device)) return device;
+  throw new PatentlabError(
+    "runtime",
+    `The device ${request} is not available: this PyTorch sees ${devices.join(", ")}. Use --device auto, or see \`patentlab runtime doctor\`.`,
+  );
+}
+
+/** Whether the device multiplies bf16 natively. Where it is emulated, it is slower than float32. */
+export function hasFastBf16(device: string): boolean {
+  if (device === "mps") return false;
+  try {
+    if (device === "cpu") {
+      const native = /\b(avx512_bf16|amx_bf16|bf16)\b/.test(readFileSync("/proc/cpuinfo", "utf8"));
+      return native && op<boolean>("mkldnn::_is_mkldnn_bf16_supported", []);
+    }
+    // Flash attention and bf16 both arrived with Ampere, and asking this way needs no CUDA headers.
+    tidy(() => {
+      const x = zeros([1, 1, 8, 64], "bfloat16", device);
+      op("_scaled_dot_product_flash_attention", [x, x, x]);
+    });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The bytes of memory that the device has, or that this process's container allows. */
+export function deviceMemory(device: string): number {
+  if (device.startsWith("cuda:")) return binding.acceleratorMemory(Number(device.slice("cuda:".length)))[1];
+  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+}
+
+/** Seeds the random numbers of the CPU, where weights are made, and of the device. */
+export function seedRandom(seed: number, device: string = "cpu"): void {
+  for (const name of new Set(["cpu", device])) binding.seed(name, seed);
+}
