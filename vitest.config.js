@@ -1,13 +1,24 @@
 import { defineConfig } from "vitest/config";
+import { isRuntimeInstalled } from "./src/runtime/locate.js";
 
 const common = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
     // The command, worker threads and the neural process run from dist/.
-    globalSetup: "./test/support/build.js",
+    globalSetup: ["./test/support/announce-runtime.js", "./test/support/build.js"],
     projects: [
-      { test: { ...common, name: "unit", include: ["src/**/*.test.ts", "test/*.test.ts"] } },
+      {
+        test: { ...common, name: "unit", include: ["src/**/*.test.ts", "test/*.test.ts"], exclude: ["src/neural/**"] },
+      },
+      {
+        test: {
+          ...common,
+          name: "neural",
+          include: isRuntimeInstalled() ? ["src/neural/**/*.test.ts"] : [],
+          globalSetup: "./test/support/load-runtime.js",
+        },
+      },
       { test: { ...common, name: "data", include: ["test/data/*.test.ts"] } },
     ],
   },

@@ -16,7 +16,7 @@ const PRODUCT_ROWS = [
   ["progress"],
   ["errors", "package", "random"],
 ];
-const NEURAL_ROWS = [["main"], ["training"], ["networks"], ["torch"], ["messages"]];
+const NEURAL_ROWS = [["main", "doctor"], ["training"], ["networks"], ["torch"], ["messages"]];
 const SHARED_WITH_NEURAL = ["errors", "random"];
 
 function partOf(file) {

@@ -1,8 +1,9 @@
 import { Command } from "commander";
 import { VERSION } from "../package.js";
+import { addRuntimeCommand } from "./commands/runtime.js";
 
 // Commands import the library inside their actions, so that each starts with only the code it needs.
-const COMMANDS: readonly ((program: Command) => void)[] = [];
+const COMMANDS: readonly ((program: Command) => void)[] = [addRuntimeCommand];
 
 export function createProgram(): Command {
   const program = new Command("patentlab")
