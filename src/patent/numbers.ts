@@ -43,6 +43,13 @@ export function parsePatentNumber(text: string): string | undefined {
   return match ? `${match[1] ?? ""}${match[2]}` : undefined;
 }
 
+/** Whether a number opens with the code of one of the other large offices, as `EP 2278034 A1` does. */
+export function isForeignNumber(text: string): boolean {
+  return /^(?:AT|AU|BR|CA|CH|CN|DE|DK|EA|EP|ES|FR|GB|HK|IL|IN|IT|JP[HS]?|KR|MX|NL|NZ|RU|SE|SG|TWI?|WO|ZA)\d{5}/.test(
+    squeeze(text),
+  );
+}
+
 /** The application number, else the publication number, else `US` and the patent number, else a table's own id. */
 export function recordId(record: ApplicationRecord): string | undefined {
   const { application_number, publication_number, patent_number, id } = record;

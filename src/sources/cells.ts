@@ -13,6 +13,7 @@ export const MAX_SHORT_VALUE = 1000;
 /** How pandas and HUPD write a missing value. These are exact, because NAN, Null and Na are people's names. */
 const MISSING = new Set(["", "None", "nan", "NaN", "<NA>", "#N/A", "N/A"]);
 const MISSING_CODE = /^(?:n\/?a|null|none|nan|nat|\\N|[-–—?.]|--)$/i;
+const SPREADSHEET_ERROR = /^(?:#[A-Z/0]+[!?]|#{3,}|-?inf(?:inity)?)$/i;
 
 export function isMissing(value: unknown): boolean {
   if (typeof value === "string") return value.length < 16 ? MISSING.has(value.trim()) : !/\S/.test(value);
@@ -50,8 +51,11 @@ export function readName(value: unknown, field: string): string | undefined {
 
 /** A number or code, without the `="…"` or apostrophe that keeps it as text in a spreadsheet. */
 export function readCode(value: unknown, field: string): string | undefined {
-  const text = readName(value, field);
-  if (text === undefined || (text.length <= 4 && MISSING_CODE.test(text))) return undefined;
+  const given = readName(value, field);
+  if (given === undefined || (given.length <= 4 && MISSING_CODE.test(given))) return undefined;
+  if (SPREADSHEET_ERROR.test(given))
+    throw badValue(field, given, "the result of a failed calculation; correct or clear it");
+  const text = /[^ -~]/.test(given) ? given.normalize("NFKC") : given;
   return text[0] === "=" || text[0] === "'" ? text.replace(/^="(.*)"$|^'(\d.*)$/, "$1$2") || undefined : text;
 }
 

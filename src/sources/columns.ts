@@ -10,7 +10,14 @@ export type Field = keyof Application | SourceField;
 const ALIASES: Record<Field, string[]> = {
   id: ["record id"],
   application_number: ["application no", "application num", "application id", "appl id", "app number", "app no"],
-  publication_number: ["publication no", "pub number", "pub no", "earliest pgpub number", "pgpub number"],
+  publication_number: [
+    "publication no",
+    "pub number",
+    "pub no",
+    "earliest pgpub number",
+    "pgpub number",
+    "display key",
+  ],
   patent_number: ["patent no", "patent num", "grant number"],
   title: ["old title", "invention title", "patent title"],
   decision: ["outcome"],
