@@ -1,0 +1,133 @@
+// Numbers that describe a set of claims. Short independent claims, and many of them, mean a broad application
+// (Marco, Sarnoff and deGrazia; Kuhn and Thompson); the rest describe the claim tree and the style of drafting.
+import { PatentlabError } from "../errors.js";
+import type { Claim, Span } from "../patent/claims/claim.js";
+import { parseClaims } from "../patent/claims/parse-claims.js";
+
+/** Each measure with what it means. Cancelled claims count only in `canceledClaims`. */
+export const CLAIM_MEASURES = {
+  claims: "number of claims",
+  independentClaims: "number of independent claims",
+  canceledClaims: "number of cancelled claims",
+  multipleDependentClaims: "number of claims that refer to several others",
+  incorporatingClaims: "number of claims that build another claim into a new subject",
+  firstClaimWords: "words in the first independent claim",
+  firstClaimDistinctWords: "different words in the first independent claim",
+  firstClaimPreambleWords: "words in the preamble of the first independent claim",
+  firstClaimElements: "parts, steps and clauses in the first independent claim",
+  shortestIndependentWords: "words in the shortest independent claim",
+  meanIndependentWords: "average words in an independent claim",
+  meanDependentWords: "average words in a dependent claim",
+  meanIndependentElements: "average parts, steps and clauses in an independent claim",
+  treeDepth: "longest chain of dependent claims",
+  meanDepth: "average steps from a claim up to an independent claim",
+  treeBreadth: "most claims that depend directly on one claim",
+  categories: "number of statutory categories claimed",
+  processShare: "share of independent claims to a process",
+  machineShare: "share of independent claims to a machine",
+  manufactureShare: "share of independent claims to an article of manufacture",
+  compositionShare: "share of independent claims to a composition of matter",
+  closedTransitionShare: 'share of independent claims with a closed transition, such as "consisting of"',
+  meansPlusFunctionClaims: 'number of claims that say "means for" or "step for"',
+  markushClaims: 'number of claims that say "selected from the group"',
+  twoPartClaims: 'number of independent claims that say "the improvement" or "characterized in that"',
+} as const;
+
+export type ClaimMeasure = keyof typeof CLAIM_MEASURES;
+
+const MEANS_PLUS_FUNCTION = /\b(?:means\s+(?:for|to|(?:adapted|configured)\s+to)|steps?\s+for\s+\w+ing)\b/i;
+const MARKUSH = /\b(?:selected|chosen)\s+from\s+(?:the|a)\s+group\b/i;
+const TWO_PART = /\b(?:the\s+improvement\s+(?:compris|where|which|being)|characteri[sz]ed\s+in\s+that)/i;
+
+/** Words are runs of characters between ASCII white space or no-break spaces. */
+function countWords(text: string, { start, end }: Span): number {
+  let words = 0;
+  let inWord = false;
+  for (let i = start; i < end; i++) {
+    const code = text.charCodeAt(i);
+    const visible = code > 0x20 && code !== 0xa0;
+    if (visible && !inWord) words++;
+    inWord = visible;
+  }
+  return words;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const mean = (values: number[]): number => (values.length > 0 ? sum(values) / values.length : 0);
+const count = (claims: Claim[], holds: (claim: Claim) => boolean): number => claims.filter(holds).length;
+
+/** A dependent claim lies one below its deepest earlier parent, or at depth 1 if it has none. */
+function treeOf(claims: Claim[]): { depths: number[]; breadth: number } {
+  const nodes = new Map<number, { depth: number; children: number }>();
+  let breadth = 0;
+  const depths = claims.map((claim) => {
+    let depth = claim.independent ? 0 : 1;
+    for (const number of claim.dependsOn) {
+      const parent = nodes.get(number);
+      if (!parent) continue;
+      depth = Math.max(depth, parent.depth + 1);
+      breadth = Math.max(breadth, ++parent.children);
+    }
+    nodes.set(claim.number, { depth, children: 0 });
+    return depth;
+  });
+  return { depths, breadth };
+}
+
+function parseWithinLimits(text: string): Claim[] {
+  try {
+    return parseClaims(text);
+  } catch (error) {
+    if (error instanceof PatentlabError) return [];
+    throw error;
+  }
+}
+
+/** The measures of a set of claims, or `undefined` if it has no live claim or is past the parser's limits. */
+export function measureClaims(text: string): Record<ClaimMeasure, number> | undefined {
+  const all = parseWithinLimits(text);
+  const live = all.filter((claim) => claim.preamble !== null);
+  if (live.length === 0) return undefined;
+
+  // Where every claim refers to another, as after a careless amendment, the first stands in as the independent one.
+  const independent = live.some((claim) => claim.independent) ? live.filter((claim) => claim.independent) : [live[0]!];
+  const first = independent[0]!;
+  const bodyOf = ({ body }: Claim): string => text.slice(body.start, body.end);
+  const wordsOf = (claim: Claim): number => countWords(text, claim.body);
+  const saying = (wording: RegExp, claims: Claim[]): number => count(claims, (claim) => wording.test(bodyOf(claim)));
+  const share = (holds: (claim: Claim) => boolean): number => count(independent, holds) / independent.length;
+  const independentWords = independent.map(wordsOf);
+  const { depths, breadth } = treeOf(live);
+
+  return {
+    claims: live.length,
+    independentClaims: independent.length,
+    canceledClaims: sum(all.map((claim) => (claim.canceled ? claim.lastNumber - claim.number + 1 : 0))),
+    multipleDependentClaims: count(live, (claim) => claim.dependsOn.length > 1),
+    incorporatingClaims: count(live, (claim) => claim.references[0]?.role === "incorporates"),
+    firstClaimWords: independentWords[0]!,
+    firstClaimDistinctWords: new Set(
+      bodyOf(first)
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu),
+    ).size,
+    firstClaimPreambleWords: countWords(text, first.preamble!),
+    firstClaimElements: first.elements.length,
+    shortestIndependentWords: Math.min(...independentWords),
+    meanIndependentWords: mean(independentWords),
+    meanDependentWords: mean(live.filter((claim) => !claim.independent && claim !== first).map(wordsOf)),
+    meanIndependentElements: mean(independent.map((claim) => claim.elements.length)),
+    treeDepth: Math.max(...depths),
+    meanDepth: mean(depths),
+    treeBreadth: breadth,
+    categories: Math.max(1, new Set(live.map((claim) => claim.category).filter((name) => name !== "product")).size),
+    processShare: share((claim) => claim.category === "process"),
+    machineShare: share((claim) => claim.category === "machine"),
+    manufactureShare: share((claim) => claim.category === "manufacture"),
+    compositionShare: share((claim) => claim.category === "composition"),
+    closedTransitionShare: share(({ transition }) => transition?.kind.endsWith("closed") ?? false),
+    meansPlusFunctionClaims: saying(MEANS_PLUS_FUNCTION, live),
+    markushClaims: saying(MARKUSH, live),
+    twoPartClaims: saying(TWO_PART, independent),
+  };
+}
