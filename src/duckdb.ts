@@ -1,6 +1,7 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 
 export interface Database extends Disposable {
+  readonly instance: DuckDBInstance;
   readonly connection: DuckDBConnection;
 }
 
@@ -13,6 +14,7 @@ export async function openDatabase(settings: Record<string, string> = {}): Promi
   });
   const connection = await instance.connect();
   return {
+    instance,
     connection,
     [Symbol.dispose](): void {
       connection.closeSync();

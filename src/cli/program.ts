@@ -1,9 +1,10 @@
 import { Command } from "commander";
 import { VERSION } from "../package.js";
+import { addImportCommand } from "./commands/import.js";
 import { addRuntimeCommand } from "./commands/runtime.js";
 
 // Commands import the library inside their actions, so that each starts with only the code it needs.
-const COMMANDS: readonly ((program: Command) => void)[] = [addRuntimeCommand];
+const COMMANDS: readonly ((program: Command) => void)[] = [addImportCommand, addRuntimeCommand];
 
 export function createProgram(): Command {
   const program = new Command("patentlab")

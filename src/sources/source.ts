@@ -25,6 +25,8 @@ export type SourceItem =
 export interface ReadOptions extends Monitor {
   /** A table's column names, each with the field that it holds. */
   map?: Readonly<Record<string, string>>;
+  /** A folder for temporary files, which the caller clears even after a kill. Default: the system's. */
+  scratch?: string;
   /** Told how many bytes of the file have been read so far. */
   onBytes?: (bytes: number) => void;
 }
