@@ -2,7 +2,11 @@ import { PatentlabError } from "../errors.js";
 import type { Estimator } from "./model.js";
 
 // Loaded on demand, so that scoring with one model does not pay for starting the others.
-const ESTIMATORS: Readonly<Record<string, () => Promise<Estimator>>> = {};
+const ESTIMATORS: Readonly<Record<string, () => Promise<Estimator>>> = {
+  tfidf: async () => (await import("./sparse/tfidf.js")).tfidf,
+  "bernoulli-nb": async () => (await import("./sparse/naive-bayes.js")).bernoulliNaiveBayes,
+  "multinomial-nb": async () => (await import("./sparse/naive-bayes.js")).multinomialNaiveBayes,
+};
 
 export const MODEL_NAMES: readonly string[] = Object.keys(ESTIMATORS);
 
