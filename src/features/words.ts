@@ -1,10 +1,9 @@
 // The papers' word tokens: Hugging Face's NFD, Lowercase and StripAccents, then its Whitespace pre-tokenizer.
 // `splitWords` is the definition. `WordScanner` gives the same words from UTF-8 bytes, making a string of very few.
 
-const LETTER = String.raw`\p{Alphabetic}\p{Nd}\p{Pc}\p{Join_Control}`;
-const SIGN = String.raw`[^${LETTER}\p{White_Space}]`;
-// Lazy, because a greedy match keeps a stack as deep as the word is long.
-const WORD = new RegExp(`[${LETTER}]+?(?![${LETTER}])|${SIGN}+?(?!${SIGN})`, "gu");
+const LETTERS = String.raw`\p{Alphabetic}\p{Nd}\p{Pc}\p{Join_Control}`;
+// It matches what lies between words, because matching a word of millions of letters overflows the stack.
+const BREAK = new RegExp(`\\p{White_Space}|(?<=[${LETTERS}])(?=[^${LETTERS}])|(?<=[^${LETTERS}])(?=[${LETTERS}])`, "u");
 const MARK = /\p{M}/gu;
 
 /** Runs of word characters and runs of punctuation, in lower case and without accents. */
@@ -12,7 +11,7 @@ export function splitWords(text: string): string[] {
   // Marks also go before NFD, which takes quadratic time to sort a long run of them. JavaScript alone has a rule for a
   // final capital sigma.
   const plain = text.replace(MARK, "").normalize("NFD").replaceAll("Σ", "σ").toLowerCase().replace(MARK, "");
-  return plain.match(WORD) ?? [];
+  return plain.split(BREAK).filter((word) => word !== "");
 }
 
 // A text is cut into pieces wherever its ASCII bytes alone prove that a word starts: after a space, and between a word
