@@ -1,6 +1,6 @@
 // All that a model is ever shown. Outcomes, patent numbers and inventors have no place in these types.
 import type { EntitySize, Section } from "../patent/application.js";
-import { selectTexts, type Texts } from "./texts.js";
+import { joinTexts, selectTexts, type Texts } from "./texts.js";
 
 export const META_FIELDS = ["examiner", "year", "examiner-rate", "art-unit", "class", "entity"] as const;
 
@@ -53,5 +53,19 @@ export function selectExamples(examples: Examples, rows: ArrayLike<number>): Exa
     classCount: examples.classCount,
     decidedOn: Array.from(rows, (row) => examples.decidedOn[row] ?? null),
     groups: Uint32Array.from(rows, (row) => examples.groups[row]!),
+  };
+}
+
+export function joinExamples(first: Examples, second: Examples): Examples {
+  const sections = Object.keys(first.texts) as Section[];
+  return {
+    filings: [...first.filings, ...second.filings],
+    texts: Object.fromEntries(
+      sections.map((section) => [section, joinTexts(first.texts[section]!, second.texts[section]!)]),
+    ),
+    labels: Int32Array.from([...first.labels, ...second.labels]),
+    classCount: first.classCount,
+    decidedOn: [...first.decidedOn, ...second.decidedOn],
+    groups: Uint32Array.from([...first.groups, ...second.groups]),
   };
 }

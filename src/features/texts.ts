@@ -62,3 +62,18 @@ export class TextReader implements Disposable {
     if (typeof this.#source === "number") closeSync(this.#source);
   }
 }
+
+/** The rows of `first` and then those of `second`. Text is copied only if the two are stored apart. */
+export function joinTexts(first: Texts, second: Texts): Texts {
+  if (first.storage !== second.storage) return textsOf([...readAll(first), ...readAll(second)]);
+  return {
+    storage: first.storage,
+    starts: Float64Array.from([...first.starts, ...second.starts]),
+    lengths: Uint32Array.from([...first.lengths, ...second.lengths]),
+  };
+}
+
+function readAll(texts: Texts): string[] {
+  using reader = new TextReader(texts);
+  return Array.from(texts.lengths, (_, row) => reader.text(row));
+}

@@ -88,6 +88,10 @@ export interface Model extends AsyncDisposable {
 export interface Estimator {
   readonly summary: string;
   readonly needsRuntime: boolean;
+  /** Whether its probabilities already match the label rates of the rows that it was given. */
+  readonly calibrated?: boolean;
+  /** Roughly how long a fit takes on a laptop. A network has none: it times its first steps instead. */
+  seconds?(textBytes: number, rows: number): number;
   /** Whether it needs some text, can do without, or reads none. */
   readonly text: "required" | "optional" | "none";
   /** The metadata that it can take. */

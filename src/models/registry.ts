@@ -3,6 +3,7 @@ import type { Estimator } from "./model.js";
 
 // Loaded on demand, so that scoring with one model does not pay for starting the others.
 const ESTIMATORS: Readonly<Record<string, () => Promise<Estimator>>> = {
+  ensemble: async () => (await import("./ensemble/ensemble.js")).ensemble,
   tfidf: async () => (await import("./sparse/tfidf.js")).tfidf,
   "bernoulli-nb": async () => (await import("./sparse/naive-bayes.js")).bernoulliNaiveBayes,
   "multinomial-nb": async () => (await import("./sparse/naive-bayes.js")).multinomialNaiveBayes,
