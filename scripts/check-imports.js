@@ -13,7 +13,7 @@ const PRODUCT_ROWS = [
   ["sources", "workspace"],
   ["patent", "metrics"],
   ["download", "duckdb"],
-  ["progress"],
+  ["progress", "validate"],
   ["errors", "package", "random"],
 ];
 const NEURAL_ROWS = [["main", "doctor"], ["training"], ["networks"], ["torch"], ["messages"]];

@@ -20,3 +20,8 @@ export function list(text: string, earlier: string[] = []): string[] {
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
+
+export function positiveInteger(text: string): number {
+  if (integer(text) < 1) throw new InvalidArgumentError("Give a number above zero.");
+  return Number(text);
+}

@@ -1,10 +1,23 @@
 import { Command } from "commander";
 import { VERSION } from "../package.js";
+import { addEvaluateCommand } from "./commands/evaluate.js";
+import { addExplainCommand } from "./commands/explain.js";
 import { addImportCommand } from "./commands/import.js";
+import { addModelsCommand } from "./commands/models.js";
+import { addPredictCommand } from "./commands/predict.js";
 import { addRuntimeCommand } from "./commands/runtime.js";
+import { addTrainCommand } from "./commands/train.js";
 
 // Commands import the library inside their actions, so that each starts with only the code it needs.
-const COMMANDS: readonly ((program: Command) => void)[] = [addImportCommand, addRuntimeCommand];
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  addImportCommand,
+  addTrainCommand,
+  addEvaluateCommand,
+  addPredictCommand,
+  addExplainCommand,
+  addModelsCommand,
+  addRuntimeCommand,
+];
 
 export function createProgram(): Command {
   const program = new Command("patentlab")

@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { addCohortOptions, cohortOf } from "../cohort-options.js";
+import { deviceOption, mapOption } from "../model-options.js";
+import { print, printJson } from "../output.js";
+import { run } from "../run.js";
+import { renderEvaluation } from "../score-tables.js";
+
+export function addEvaluateCommand(program: Command): void {
+  const command = program
+    .command("evaluate")
+    .description("score a model on its test part, on files or on a cohort, leaving out what it learned from")
+    .argument("<name>", "a saved model")
+    .argument("[paths...]", "files of decided applications")
+    .option("--against <name>", "compare with another model on the same rows")
+    .addOption(mapOption())
+    .addOption(deviceOption());
+  addCohortOptions(command).action((name: string, paths: string[], options) =>
+    run(command, async (environment, json) => {
+      const { evaluate } = await import("../../tasks/evaluate.js");
+      const { against, map, device } = options;
+      const cohort = await cohortOf(options);
+      const selects = Object.values(cohort).some((value) => value !== undefined);
+      const evaluation = await evaluate({
+        ...environment,
+        name,
+        paths,
+        against,
+        map,
+        device,
+        cohort: selects ? cohort : undefined,
+      });
+      await (json ? printJson(evaluation) : print(renderEvaluation(evaluation)));
+    }),
+  );
+}
