@@ -1,3 +1,7 @@
+export type { FetchedFile, FetchOptions, FetchReport } from "./corpus/fetch-files.js";
+export { type FetchHupdOptions, fetchHupd } from "./corpus/fetch-hupd.js";
+export { type FetchPatexOptions, fetchPatex } from "./corpus/fetch-patex.js";
+export { type FetchUsptoOptions, type FetchUsptoReport, fetchUspto } from "./corpus/fetch-uspto.js";
 export { type ErrorCode, PatentlabError } from "./errors.js";
 export type { Application, Decision, Section } from "./patent/application.js";
 export type {

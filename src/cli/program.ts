@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { VERSION } from "../package.js";
 import { addEvaluateCommand } from "./commands/evaluate.js";
 import { addExplainCommand } from "./commands/explain.js";
+import { addFetchCommand } from "./commands/fetch.js";
 import { addImportCommand } from "./commands/import.js";
 import { addModelsCommand } from "./commands/models.js";
 import { addPredictCommand } from "./commands/predict.js";
@@ -10,6 +11,7 @@ import { addTrainCommand } from "./commands/train.js";
 
 // Commands import the library inside their actions, so that each starts with only the code it needs.
 const COMMANDS: readonly ((program: Command) => void)[] = [
+  addFetchCommand,
   addImportCommand,
   addTrainCommand,
   addEvaluateCommand,
