@@ -7,6 +7,11 @@ const ESTIMATORS: Readonly<Record<string, () => Promise<Estimator>>> = {
   tfidf: async () => (await import("./sparse/tfidf.js")).tfidf,
   "bernoulli-nb": async () => (await import("./sparse/naive-bayes.js")).bernoulliNaiveBayes,
   "multinomial-nb": async () => (await import("./sparse/naive-bayes.js")).multinomialNaiveBayes,
+  distilbert: async () => (await import("./encoder/encoders.js")).distilbert,
+  bert: async () => (await import("./encoder/encoders.js")).bert,
+  roberta: async () => (await import("./encoder/encoders.js")).roberta,
+  distilroberta: async () => (await import("./encoder/encoders.js")).distilroberta,
+  "metadata-mlp": async () => (await import("./network/metadata-mlp.js")).metadataMlp,
 };
 
 export const MODEL_NAMES: readonly string[] = Object.keys(ESTIMATORS);

@@ -1,6 +1,6 @@
 // Where tensors live, and what that hardware does well.
 import { readFileSync } from "node:fs";
-import { totalmem } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { PatentlabError } from "../../errors.js";
 import { binding } from "./binding.js";
 import { zeros } from "./create.js";
@@ -9,6 +9,11 @@ import { op } from "./tensor.js";
 
 export const torchVersion = (): string => binding.version();
 export const threadCount = (): number => binding.threads();
+
+/** libtorch takes every physical core of the machine, even where this process may use fewer. */
+export function limitThreadsToQuota(): void {
+  if (!process.env.OMP_NUM_THREADS) binding.setThreads(Math.min(threadCount(), availableParallelism()));
+}
 
 /** The devices that work here, best first. */
 export function availableDevices(): string[] {

@@ -1,8 +1,8 @@
 // Layers keep float32 weights and compute in the type of their input, which is how bf16 products come about.
-import { full, normal, uniform, zeros } from "./create.js";
+import { empty, full, normal, uniform, zeros } from "./create.js";
 import type { Parameters } from "./parameters.js";
 import { tidy } from "./scope.js";
-import { op, type Tensor } from "./tensor.js";
+import { DTYPES, op, type Tensor } from "./tensor.js";
 
 export function linear(x: Tensor, weight: Tensor, bias: Tensor): Tensor {
   return tidy(() => op("linear", [x, weight.to(x.dtype), bias.to(x.dtype)]));
@@ -57,7 +57,16 @@ export class LayerNorm {
 
 /** Zeroes each element with this probability and scales the rest up. Pass 0 when not training. */
 export function dropout(x: Tensor, probability: number): Tensor {
-  return probability === 0 ? x : op("dropout", [x, probability, true]);
+  if (probability === 0) return x;
+  if (x.device !== "cpu") return op("dropout", [x, probability, true]);
+  // On a CPU, PyTorch draws a double for each element, on one thread. Sixteen bits are enough, and four times as many
+  // come from each draw.
+  return tidy(() => {
+    const draws = op("random_.from", [empty([Math.ceil(x.numel / 4)], "int64"), -(2n ** 63n), null]);
+    const bits = op("view.dtype", [draws, DTYPES.int16.code]).narrow(0, 0, x.numel);
+    const kept = op("ge.Scalar", [bits, Math.round(probability * 2 ** 16) - 2 ** 15]).reshape(...x.shape);
+    return op("native_dropout_backward", [x, kept, 1 / (1 - probability)]); // x * kept * scale
+  });
 }
 
 /** The summed loss of logits [rows, classes] against int64 labels [rows]. */

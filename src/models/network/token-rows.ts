@@ -1,0 +1,66 @@
+// Token ids on their way to the neural process. Those of a training run go through a file, so a cohort of any size
+// is tokenized once and never held in memory.
+import { open } from "node:fs/promises";
+import { type Inputs, selectInputs } from "../../features/inputs.js";
+import type { TokenRows } from "../../neural/messages.js";
+import { breathe, formatCount, type Monitor, plural, startStep, warn } from "../../progress.js";
+import type { TextInput, TokenizedRow } from "./kind.js";
+
+const CHUNK_ROWS = 512;
+
+export function* inChunks(inputs: Inputs): Generator<Inputs> {
+  for (let start = 0; start < inputs.filings.length; start += CHUNK_ROWS) {
+    const length = Math.min(CHUNK_ROWS, inputs.filings.length - start);
+    yield selectInputs(
+      inputs,
+      Array.from({ length }, (_, index) => start + index),
+    );
+  }
+}
+
+function tokenRows(storage: TokenRows["storage"], lengths: ArrayLike<number>): TokenRows {
+  const starts = new Float64Array(lengths.length);
+  for (let row = 1; row < lengths.length; row++) starts[row] = starts[row - 1]! + lengths[row - 1]!;
+  return { storage, starts, lengths: Uint32Array.from(lengths) };
+}
+
+export function noTokens(rows: number): TokenRows {
+  return tokenRows(new Int32Array(), new Uint32Array(rows));
+}
+
+export function packTokens(rows: readonly TokenizedRow[]): TokenRows & { storage: Int32Array } {
+  const lengths = rows.map(({ ids }) => ids.length);
+  const storage = Int32Array.from(rows.flatMap(({ ids }) => ids));
+  return { ...tokenRows(storage, lengths), storage };
+}
+
+/** Tokenizes the parts, one after the other, into `file`, and reports how many rows did not fit the model. */
+export async function spoolTokens(
+  text: TextInput,
+  parts: readonly Inputs[],
+  file: string,
+  monitor: Monitor,
+): Promise<TokenRows> {
+  const total = parts.reduce((sum, { filings }) => sum + filings.length, 0);
+  const advance = startStep(monitor, "Tokenizing", "applications", total);
+  const lengths: number[] = [];
+  let cut = 0;
+  await using output = await open(file, "w");
+  for (const part of parts) {
+    for (const chunk of inChunks(part)) {
+      await breathe(monitor);
+      const rows = await text.tokenize(chunk);
+      await output.appendFile(new Uint8Array(packTokens(rows).storage.buffer));
+      lengths.push(...rows.map(({ ids }) => ids.length));
+      cut += rows.filter((row) => row.cut).length;
+      advance(lengths.length);
+    }
+  }
+  if (cut > 0) {
+    warn(
+      monitor,
+      `The model reads ${formatCount(text.maxTokens)} tokens, so it misses the end of ${formatCount(cut)} of ${plural(total, "application")}. ${text.adviceWhenCut}`,
+    );
+  }
+  return tokenRows(file, lengths);
+}

@@ -1,0 +1,72 @@
+// The neural process. It answers the calls of messages.ts, one at a time, and ends when its parent does.
+import { join } from "node:path";
+import { hasCode, messageOf, PatentlabError } from "../errors.js";
+import type { Calls, FromNeural, RequestOf, ResultOf, ToNeural } from "./messages.js";
+import type { Classifier } from "./networks/classifier.js";
+import { limitThreadsToQuota } from "./torch/device.js";
+import { writeSafetensors } from "./torch/safetensors.js";
+import { predict, train } from "./training/classification.js";
+import type { Job } from "./training/job.js";
+import { openNetwork } from "./training/open-network.js";
+
+type Handlers = {
+  [Name in keyof Calls]: (request: RequestOf<Name>, job: Job) => ResultOf<Name> | Promise<ResultOf<Name>>;
+};
+
+let network: Classifier | undefined;
+let running: AbortController | undefined;
+
+const handlers: Handlers = {
+  open(request) {
+    network?.[Symbol.dispose]();
+    network = openNetwork(request);
+    return null;
+  },
+  train: (request, job) => train(network!, request, job),
+  predict: (request, job) => predict(network!, request, job),
+  save({ folder }) {
+    writeSafetensors(join(folder, "model.safetensors"), network!.parameters.named());
+    return null;
+  },
+};
+
+function send(message: FromNeural): void {
+  // A message that cannot be sent has no one left to read it.
+  process.send!(message, undefined, undefined, (error) => error && process.exit(1));
+}
+
+function explain(error: unknown): PatentlabError {
+  if (error instanceof PatentlabError) return error;
+  const cause = messageOf(error);
+  if (hasCode(error, "ENOSPC", "EDQUOT")) {
+    return new PatentlabError("storage", `The disk is full (${cause}). Free some space and run this again.`);
+  }
+  if (/out of memory|can't allocate memory/i.test(cause)) {
+    return new PatentlabError(
+      "runtime",
+      "The device ran out of memory. Close other programs, or use --accumulate, --gradient-checkpointing or a lower --max-tokens.",
+    );
+  }
+  return new PatentlabError("runtime", `The neural process failed: ${cause}`);
+}
+
+async function answer(name: keyof Calls, request: unknown): Promise<void> {
+  running = new AbortController();
+  try {
+    const job: Job = { signal: running.signal, emit: (event) => send({ type: "event", event }) };
+    send({ type: "result", result: await handlers[name](request as never, job) });
+  } catch (error) {
+    const { code, message } = explain(error);
+    send({ type: "error", code, message, stack: error instanceof Error ? error.stack : undefined });
+  }
+}
+
+const cancel = (): void => running?.abort();
+
+limitThreadsToQuota();
+process.on("message", (message: ToNeural) =>
+  message.type === "cancel" ? cancel() : answer(message.name, message.request),
+);
+process.on("disconnect", () => process.exit(0));
+// A terminal or a job scheduler signals the whole process group. That must leave a checkpoint, as a cancel does.
+process.on("SIGINT", cancel).on("SIGTERM", cancel);

@@ -1,0 +1,133 @@
+// The encoder of BERT (Devlin et al., 2019), DistilBERT and RoBERTa, on packed batches.
+import type { EncoderSpec } from "../messages.js";
+import { recompute } from "../torch/autograd.js";
+import { integers } from "../torch/create.js";
+import { dropout, Embedding, LayerNorm, Linear } from "../torch/layers.js";
+import type { Parameters } from "../torch/parameters.js";
+import { tidy } from "../torch/scope.js";
+import { DTYPES, type Tensor } from "../torch/tensor.js";
+import { type Attention, FullAttention } from "./attention.js";
+import { FAMILIES, type Family } from "./encoder-families.js";
+import { firstTokens, placesInRows } from "./packing.js";
+import type { Head, Pass, TextNetwork } from "./text-network.js";
+
+class EncoderLayer {
+  readonly attention: Attention;
+  readonly #attentionOutput: Linear;
+  readonly #attentionNorm: LayerNorm;
+  readonly #expand: Linear;
+  readonly #contract: Linear;
+  readonly #outputNorm: LayerNorm;
+  readonly #dropout: number;
+  readonly #attentionOutputDropout: number;
+
+  constructor(parameters: Parameters, spec: EncoderSpec) {
+    const { width, feedForwardWidth, initialDeviation, layerNormEpsilon } = spec;
+    const { layer: names, dropsAttentionOutput } = FAMILIES[spec.family];
+    this.attention = new FullAttention(parameters, names, spec);
+    this.#attentionOutput = new Linear(parameters.under(names.attentionOutput), width, width, initialDeviation);
+    this.#attentionNorm = new LayerNorm(parameters.under(names.attentionNorm), width, layerNormEpsilon);
+    this.#expand = new Linear(parameters.under(names.expand), width, feedForwardWidth, initialDeviation);
+    this.#contract = new Linear(parameters.under(names.contract), feedForwardWidth, width, initialDeviation);
+    this.#outputNorm = new LayerNorm(parameters.under(names.outputNorm), width, layerNormEpsilon);
+    this.#dropout = spec.dropout;
+    this.#attentionOutputDropout = dropsAttentionOutput ? spec.dropout : 0;
+  }
+
+  /** From [tokens, width] to the same or, with `firstOnly`, to [rows, width]. */
+  forward(x: Tensor, lengths: readonly number[], firstOnly: boolean, pass: Pass): Tensor {
+    const mixed = this.#attentionOutput.forward(this.attention.forward(x.to(pass.dtype), lengths, firstOnly, pass));
+    const residual = firstOnly ? firstTokens(x, lengths) : x;
+    const attended = this.#attentionNorm.forward(
+      residual.add(dropout(mixed, pass.training ? this.#attentionOutputDropout : 0)),
+    );
+    const fed = this.#contract.forward(this.#expand.forward(attended.to(pass.dtype)).gelu());
+    return this.#outputNorm.forward(attended.add(dropout(fed, pass.training ? this.#dropout : 0)));
+  }
+}
+
+export class Encoder implements TextNetwork {
+  readonly parameters: Parameters;
+  readonly width: number;
+  readonly #spec: EncoderSpec;
+  readonly #family: Family;
+  readonly #words: Embedding;
+  readonly #positions: Embedding;
+  readonly #tokenTypes: Embedding | undefined;
+  readonly #norm: LayerNorm;
+  readonly #layers: EncoderLayer[];
+
+  constructor(parameters: Parameters, spec: EncoderSpec) {
+    this.#spec = spec;
+    this.#family = FAMILIES[spec.family];
+    this.width = spec.width;
+    this.parameters = parameters.under(this.#family.prefix);
+    const embeddings = this.parameters.under("embeddings");
+    const table = (name: string, count: number): Embedding =>
+      new Embedding(embeddings.under(name), count, spec.width, spec.initialDeviation);
+    this.#words = table("word_embeddings", spec.vocabulary);
+    this.#positions = table("position_embeddings", spec.positions);
+    this.#tokenTypes = spec.tokenTypes > 0 ? table("token_type_embeddings", spec.tokenTypes) : undefined;
+    this.#norm = new LayerNorm(embeddings.under("LayerNorm"), spec.width, spec.layerNormEpsilon);
+    const layers = this.parameters.under(this.#family.layers);
+    this.#layers = Array.from({ length: spec.layers }, (_, index) => new EncoderLayer(layers.under(index), spec));
+  }
+
+  embed(ids: Tensor): Tensor {
+    return this.#words.forward(ids);
+  }
+
+  /** The last layer's states: [tokens, width] or, with `firstOnly`, those of the first tokens, [rows, width]. */
+  states(words: Tensor, lengths: readonly number[], firstOnly: boolean, pass: Pass): Tensor {
+    let x = tidy(() => {
+      const places = integers(placesInRows(lengths), undefined, words.device).add(this.#spec.firstPosition);
+      const typed = this.#tokenTypes ? words.add(this.#tokenTypes.weight.select(0, 0)) : words;
+      const sum = typed.add(this.#positions.forward(places));
+      return dropout(this.#norm.forward(sum), pass.training ? this.#spec.dropout : 0);
+    });
+    for (const layer of this.#layers) {
+      const last = layer === this.#layers.at(-1);
+      const forward = (input: Tensor): Tensor => layer.forward(input, lengths, firstOnly && last, pass);
+      using input = x;
+      x = pass.recompute ? recompute(forward, input) : tidy(() => forward(input));
+    }
+    return x;
+  }
+
+  read(words: Tensor, lengths: readonly number[], pass: Pass): Tensor {
+    return this.states(words, lengths, true, pass);
+  }
+
+  createHead(parameters: Parameters, classCount: number): Head {
+    const { width, initialDeviation, headDropout } = this.#spec;
+    const { head } = this.#family;
+    const hidden = new Linear(parameters.under(head.hidden), width, width, initialDeviation);
+    const output = new Linear(parameters.under(head.output), width, classCount, initialDeviation);
+    return (features, { training }) => {
+      const dropping = training ? headDropout : 0;
+      const x = hidden.forward(dropout(features, head.dropsInput ? dropping : 0))[head.activation]();
+      return output.forward(dropout(x, dropping));
+    };
+  }
+
+  activationBytes(length: number, pass: Pass): number {
+    const { width, feedForwardWidth, heads, layers } = this.#spec;
+    const bytes = DTYPES[pass.dtype].bytes;
+    // What autograd keeps of one token in one layer: the products' inputs, the float32 states, the attention weights.
+    const layer =
+      bytes * (3 * width + 2 * feedForwardWidth) + 22 * width + 9 * heads * this.#layers[0]!.attention.span(length);
+    // One layer more stands for the gradients in flight.
+    return length * (pass.recompute ? 2 * layer + 4 * width * layers : layer * layers + 9 * width);
+  }
+
+  loadBackbone(weights: ReadonlyMap<string, Tensor>, source: string): void {
+    // A masked language model has no pooler; BERT's head then starts from nothing.
+    const values = new Map([...this.parameters.named()].filter(([name]) => name.startsWith("pooler.")));
+    const prefix = `${this.#family.prefix}.`;
+    for (const [stored, value] of weights) {
+      const name = stored.startsWith(prefix) ? stored.slice(prefix.length) : stored;
+      values.set(name.replace(/\.gamma$/, ".weight").replace(/\.beta$/, ".bias"), value);
+    }
+    this.parameters.load(values, source);
+  }
+}

@@ -1,0 +1,77 @@
+// Which rows make up each step, and their tensors. An epoch's order depends on the seed and the epoch alone, so a
+// resumed run needs no state to find its place.
+import { closeSync, openSync, readSync } from "node:fs";
+import { Random } from "../../random.js";
+import type { FieldSpec, Recipe, Rows } from "../messages.js";
+import type { Batch } from "../networks/classifier.js";
+import { rowStarts } from "../networks/packing.js";
+import { floats, integers } from "../torch/create.js";
+
+/** How often training hides each source of metadata. This is what trains the slots for unknown values. */
+const HIDDEN_SHARE = 0.1;
+
+/** The rows of one epoch. With `balance` the classes take turns, and each goes through its own rows before repeating. */
+export function epochOrder(labels: Int32Array, epoch: number, recipe: Pick<Recipe, "seed" | "balance">): Int32Array {
+  const random = new Random(recipe.seed, `epoch ${epoch}`);
+  const order = random.shuffle(labels.map((_, row) => row));
+  if (!recipe.balance) return order;
+  const byClass: number[][] = [];
+  for (const row of order) {
+    byClass[labels[row]!] ??= [];
+    byClass[labels[row]!]!.push(row);
+  }
+  const classes = random.shuffle(byClass.filter(Boolean));
+  return random.shuffle(
+    order.map((_, turn) => {
+      const rows = classes[turn % classes.length]!;
+      return rows[Math.floor(turn / classes.length) % rows.length]!;
+    }),
+  );
+}
+
+export class BatchReader implements Disposable {
+  readonly #rows: Rows;
+  readonly #fields: readonly FieldSpec[];
+  readonly #device: string;
+  readonly #source: Int32Array | number;
+
+  constructor(rows: Rows, fields: readonly FieldSpec[], device: string) {
+    const { storage } = rows.tokens;
+    this.#rows = rows;
+    this.#fields = fields;
+    this.#device = device;
+    this.#source = typeof storage === "string" ? openSync(storage, "r") : storage;
+  }
+
+  lengthOf(row: number): number {
+    return this.#rows.tokens.lengths[row]!;
+  }
+
+  /** With `hiding`, some metadata is made unknown at random. */
+  read(rows: readonly number[], hiding?: Random): Batch {
+    const lengths = rows.map((row) => this.lengthOf(row));
+    const ids = new Int32Array(lengths.reduce((sum, length) => sum + length, 0));
+    rowStarts(lengths).forEach((at, index) => {
+      const [start, length] = [this.#rows.tokens.starts[rows[index]!]!, lengths[index]!];
+      if (typeof this.#source === "number") readSync(this.#source, ids, 4 * at, 4 * length, 4 * start);
+      else ids.set(this.#source.subarray(start, start + length), at);
+    });
+    const width = this.#fields.length;
+    const values = rows.flatMap((row) => {
+      const hidden: boolean[] = [];
+      return this.#fields.map(({ source }, field) => {
+        hidden[source] ??= hiding !== undefined && hiding.next() < HIDDEN_SHARE;
+        return hidden[source] ? 0 : this.#rows.fields[row * width + field]!;
+      });
+    });
+    return {
+      ids: integers(ids, undefined, this.#device),
+      lengths,
+      fields: floats(values, [rows.length, width], this.#device),
+    };
+  }
+
+  [Symbol.dispose](): void {
+    if (typeof this.#source === "number") closeSync(this.#source);
+  }
+}

@@ -1,0 +1,30 @@
+// For tests that load the binding themselves.
+import { readFileSync } from "node:fs";
+import { expect } from "vitest";
+import { parseEncoderConfig } from "../../src/models/encoder/config.js";
+import { floats, integers } from "../../src/neural/torch/create.js";
+import { openNetwork } from "../../src/neural/training/open-network.js";
+import { packagePath } from "../../src/package.js";
+
+export const fixture = (name) => packagePath(`test/fixtures/${name}`);
+
+/** A three-class classifier with the encoder that a folder describes. `kind` says which weights it takes from there. */
+export function openFixture(folder, kind, fields = []) {
+  const text = parseEncoderConfig(readFileSync(`${folder}/config.json`, "utf8"), folder);
+  const spec = { text, fields, embeddingWidth: 4, mlpWidth: 8, classCount: 3 };
+  return openNetwork({ spec, seed: 1, device: "cpu", weights: kind && { kind, folder } });
+}
+
+export const batchOf = (rows) => ({
+  ids: integers(rows.flat()),
+  lengths: rows.map((row) => row.length),
+  fields: floats([], [rows.length, 0]),
+});
+
+export function largestDifference(actual, expected) {
+  expect(actual.shape).toEqual(expected.shape);
+  return actual
+    .sub(expected)
+    .floats()
+    .reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+}
