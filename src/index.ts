@@ -1,7 +1,15 @@
+export { type AuditReport, auditCorpus } from "./corpus/audit-corpus.js";
+export type { Cohort, CohortOptions } from "./corpus/cohort.js";
+export { type CohortRow, type Corpus, openCorpus } from "./corpus/corpus.js";
+export { type CorpusStats, corpusStats } from "./corpus/corpus-stats.js";
+export { type ExportOptions, exportCorpus } from "./corpus/export-corpus.js";
 export type { FetchedFile, FetchOptions, FetchReport } from "./corpus/fetch-files.js";
 export { type FetchHupdOptions, fetchHupd } from "./corpus/fetch-hupd.js";
 export { type FetchPatexOptions, fetchPatex } from "./corpus/fetch-patex.js";
 export { type FetchUsptoOptions, type FetchUsptoReport, fetchUspto } from "./corpus/fetch-uspto.js";
+export { type ImportOptions, type ImportReport, importFiles } from "./corpus/import-files.js";
+export { countApplications, getApplication, listApplications } from "./corpus/list-applications.js";
+export { type QueryOptions, queryCorpus } from "./corpus/query-corpus.js";
 export { type ErrorCode, PatentlabError } from "./errors.js";
 export type { Application, Decision, Section } from "./patent/application.js";
 export type {

@@ -24,13 +24,15 @@ export function addCohortOptions(command: Command): Command {
     new Option("--art-unit <units>", "art units, such as 2161,2162").argParser(filledList),
     new Option("--ids <file>", "a file with one application, publication or patent number on each line"),
     new Option("--where <sql>", "an SQL condition on the corpus's columns"),
-    new Option(
-      "--labels <kind>",
-      "the label that the status implies, where known (default), or the published one",
-    ).choices(["status", "published"]),
+    labelsOption(),
   ];
   for (const option of options) command.addOption(option.helpGroup("Cohort:"));
   return command;
+}
+
+export function labelsOption(): Option {
+  const help = "the label that the status implies, where known (default), or the published one";
+  return new Option("--labels <kind>", help).choices(["status", "published"]);
 }
 
 /** An empty value, as from an unset shell variable, is kept so that it is refused and does not select everything. */

@@ -1,18 +1,30 @@
 import { Command } from "commander";
 import { VERSION } from "../package.js";
+import { addAuditCommand } from "./commands/audit.js";
 import { addEvaluateCommand } from "./commands/evaluate.js";
 import { addExplainCommand } from "./commands/explain.js";
+import { addExportCommand } from "./commands/export.js";
 import { addFetchCommand } from "./commands/fetch.js";
 import { addImportCommand } from "./commands/import.js";
+import { addListCommand } from "./commands/list.js";
 import { addModelsCommand } from "./commands/models.js";
 import { addPredictCommand } from "./commands/predict.js";
 import { addRuntimeCommand } from "./commands/runtime.js";
+import { addShowCommand } from "./commands/show.js";
+import { addSqlCommand } from "./commands/sql.js";
+import { addStatsCommand } from "./commands/stats.js";
 import { addTrainCommand } from "./commands/train.js";
 
 // Commands import the library inside their actions, so that each starts with only the code it needs.
 const COMMANDS: readonly ((program: Command) => void)[] = [
   addFetchCommand,
   addImportCommand,
+  addListCommand,
+  addShowCommand,
+  addStatsCommand,
+  addAuditCommand,
+  addSqlCommand,
+  addExportCommand,
   addTrainCommand,
   addEvaluateCommand,
   addPredictCommand,

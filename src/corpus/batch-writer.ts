@@ -91,7 +91,7 @@ export class BatchWriter implements AsyncDisposable {
         if (table === "records") await this.#writeText(chunk);
         const { count, digest } = await session.row<{ count: number; digest: string | null }>(`
           INSERT INTO new_${table} FROM incoming;
-          SELECT count(*)::INTEGER AS count, sum(${rowDigest(DIGESTED[table])}) AS digest FROM incoming`);
+          SELECT count(*) AS count, sum(${rowDigest(DIGESTED[table])})::VARCHAR AS digest FROM incoming`);
         this.#digest += BigInt(digest ?? 0);
         this.#waiting[table] += count;
         if (table === "records") this.#kept += count;

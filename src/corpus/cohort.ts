@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { PatentlabError } from "../errors.js";
 import { parseDate } from "../patent/dates.js";
-import { plural } from "../progress.js";
+import { type Monitor, plural } from "../progress.js";
+import type { WorkspaceOptions } from "../workspace/paths.js";
 
 /** A selection of applications. Every given condition must hold; within a list, any value may match. */
 export interface Cohort {
@@ -25,8 +26,9 @@ export interface Cohort {
   labels?: "status" | "published";
 }
 
-/** Applications selected by a cohort. Without one, all of them. */
-export interface CohortOptions {
+/** What every operation on a selection of a workspace's corpus takes. */
+export interface CohortOptions extends WorkspaceOptions, Monitor {
+  /** Default: all applications. */
   cohort?: Cohort;
 }
 

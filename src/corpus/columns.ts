@@ -74,6 +74,8 @@ export const FOLDER_COLUMNS = {
 
 export type Folder = keyof typeof FOLDER_COLUMNS;
 
+export const FOLDERS = Object.keys(FOLDER_COLUMNS) as Folder[];
+
 /** A row's `text_id` or `record_id` is its file's number times this, plus its place in the file. */
 export const IDS_PER_FILE = 1_000_000;
 

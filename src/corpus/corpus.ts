@@ -2,6 +2,7 @@
 import { sqlName, sqlString } from "../duckdb.js";
 import { type Application, type ApplicationMetadata, SECTION_FIELDS, type Section } from "../patent/application.js";
 import { idCandidates } from "../patent/numbers.js";
+import type { Monitor } from "../progress.js";
 import type { Cohort } from "./cohort.js";
 import { IDS_PER_FILE, METADATA_FIELDS, nameList, TEXT_FIELDS } from "./columns.js";
 import { cohortCondition, listedIds, loadNumbers, selectCohort } from "./select-cohort.js";
@@ -30,7 +31,7 @@ export interface Corpus extends Disposable, AsyncDisposable {
   find(id: string): Promise<FoundApplication | undefined>;
 }
 
-export const COHORT_ROW_FIELDS = [...METADATA_FIELDS.filter((field) => field !== "inventor_list"), "examiner"];
+const COHORT_ROW_FIELDS = [...METADATA_FIELDS.filter((field) => field !== "inventor_list"), "examiner"];
 
 /**
  * Opens a workspace's corpus for reading. Nothing is locked.
@@ -58,13 +59,23 @@ export function jsonObject(columns: readonly string[]): string {
   return `to_json(struct_pack(${nameList(columns)}))::VARCHAR`;
 }
 
-async function* readMetadata(snapshot: Snapshot, cohort: Cohort): AsyncGenerator<CohortRow[]> {
-  using session = await snapshot.connect();
+export async function* readMetadata(
+  snapshot: Snapshot,
+  cohort: Cohort,
+  monitor: Monitor = {},
+  limit: number = snapshot.size,
+): AsyncGenerator<CohortRow[]> {
+  using session = await snapshot.connect(monitor);
   const condition = await cohortCondition(session, snapshot, cohort);
+  let left = limit;
   for (const { file } of snapshot.manifest.metadata) {
+    if (left === 0) return;
     const rows = snapshot.applications(cohort.labels, snapshot.scan("metadata", [file]));
-    const sql = `SELECT ${jsonObject(COHORT_ROW_FIELDS)} FROM ${rows} WHERE ${condition} ORDER BY id`;
-    for await (const lines of session.strings(sql)) yield lines.map((line) => JSON.parse(line));
+    const sql = `SELECT ${jsonObject(COHORT_ROW_FIELDS)} FROM (FROM ${rows} WHERE ${condition} ORDER BY id LIMIT ${left})`;
+    for await (const lines of session.strings(sql)) {
+      left -= lines.length;
+      yield lines.map((line) => JSON.parse(line));
+    }
   }
 }
 
@@ -83,8 +94,8 @@ async function* readTexts(
     WHERE ${hasLong} OR ${title} IS NOT NULL`);
   const rows = await snapshot.withText(session, "selection", await filesHolding(session, "text_id", "selection"));
   const columns = ["id", ...fields.map((field) => `coalesce(${sqlName(field)}, '')`)];
-  for await (const [ids, ...texts] of session.columns(`SELECT ${columns.join(", ")} FROM ${rows}`)) {
-    yield ids!.map((id, row) => ({ id: id as string, texts: texts.map((column) => column[row] as string) }));
+  for await (const chunk of session.chunks(`SELECT ${columns.join(", ")} FROM ${rows}`)) {
+    yield (chunk.getRows() as string[][]).map(([id, ...texts]) => ({ id: id!, texts }));
   }
 }
 

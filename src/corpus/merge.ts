@@ -80,7 +80,7 @@ async function assignShards(session: Session, snapshot: Snapshot, shardRecords: 
     DROP TABLE links`);
   return session.rows<Range>(`
     SELECT shard, start AS "from", records, evidence FROM starts JOIN (
-      SELECT shard, count(*)::INTEGER AS records,
+      SELECT shard, count(*) AS records,
         sum(hash(concat_ws(' ', record_id, application, has_parent::VARCHAR || 'p', had_rejection::VARCHAR || 'r')))::VARCHAR AS evidence
       FROM placed GROUP BY shard
     ) USING (shard) ORDER BY shard`);
@@ -113,7 +113,7 @@ async function writeShard(session: Session, store: Store, { from, evidence }: Ra
     `SELECT ${columns} FROM merged LEFT JOIN text_ids USING (id) ORDER BY id`,
   );
   const totals = await session.row<Pick<Shard, "rows" | "generated" | "digest">>(`
-    SELECT count(*)::INTEGER AS rows, count(*) FILTER ("generated")::INTEGER AS "generated",
+    SELECT count(*) AS rows, count(*) FILTER ("generated") AS "generated",
       sum(${rowDigest(CONTENT_COLUMNS)})::VARCHAR AS digest
     FROM merged`);
   return { from, file, evidence, ...totals };

@@ -1,10 +1,11 @@
 // A DuckDB connection to the store's files, with bounded memory, and with errors that say what to do.
 import { join } from "node:path";
-import { type DuckDBConnection, ResultReturnType } from "@duckdb/node-api";
+import { type DuckDBConnection, type DuckDBDataChunk, ResultReturnType } from "@duckdb/node-api";
 import { type Database, openDatabase, sqlName, sqlString } from "../duckdb.js";
 import { messageOf, PatentlabError } from "../errors.js";
 import { type Monitor, throwIfCancelled } from "../progress.js";
 import { FOLDER_COLUMNS, type Folder } from "./columns.js";
+import { toJsonValue } from "./json-values.js";
 
 export function dataFile(root: string, folder: Folder, file: number): string {
   return join(root, folder, `${String(file).padStart(6, "0")}.parquet`);
@@ -63,9 +64,9 @@ export class Session implements Disposable {
     await this.guard(() => this.connection.run(sql));
   }
 
-  /** The rows of a query as JSON values: dates are `YYYY-MM-DD`, and 64-bit integers are strings. */
+  /** The rows of a query, as JSON values. */
   async rows<Row>(sql: string): Promise<Row[]> {
-    return (await this.guard(() => this.connection.runAndReadAll(sql))).getRowObjectsJson() as Row[];
+    return (await this.guard(() => this.connection.runAndReadAll(sql))).convertRowObjects(toJsonValue) as Row[];
   }
 
   async row<Row>(sql: string): Promise<Row> {
@@ -73,25 +74,28 @@ export class Session implements Disposable {
   }
 
   async count(from: string): Promise<number> {
-    return Number((await this.row<{ count: string }>(`SELECT count(*) AS count FROM ${from}`)).count);
+    return (await this.row<{ count: number }>(`SELECT count(*) AS count FROM ${from}`)).count;
   }
 
-  /** Streams the values of a query's one text column. The session can run nothing else meanwhile. */
+  /** Streams the values of a query's one text column. */
   async *strings(sql: string): AsyncGenerator<string[]> {
-    for await (const columns of this.columns(sql)) yield columns[0] as string[];
+    for await (const chunk of this.chunks(sql)) yield chunk.getColumnValues(0) as string[];
   }
 
-  /** Streams a query a chunk at a time, as an array for each column. The session can run nothing else meanwhile. */
-  async *columns(sql: string): AsyncGenerator<unknown[][]> {
+  /** Streams a query. The session can run nothing else meanwhile. `onColumns` is told their names first. */
+  async *chunks(sql: string, onColumns?: (names: string[]) => void): AsyncGenerator<DuckDBDataChunk> {
     const result = await this.guard(() => this.connection.stream(sql));
+    onColumns?.(result.deduplicatedColumnNames());
     for (;;) {
       const chunk = await this.guard(() => result.fetchChunk());
       if (!chunk?.rowCount) break;
-      yield chunk.getColumns();
+      yield chunk;
+      // The garbage collector does not see what a chunk holds, and would free it too late.
+      chunk.reset();
     }
     if (result.returnType !== ResultReturnType.INVALID) return;
     // A stream that fails just ends, and keeps the cause to itself. Running the query again, for nothing, brings it out.
-    await this.run(`SELECT max(hash(stream)) FROM (${sql}\n) AS stream`);
+    await this.run(`SELECT max(hash(stream)) FROM query(${sqlString(sql)}) AS stream`);
     throw new PatentlabError("storage", `Reading ${this.#root} broke off part way. Run this again.`);
   }
 

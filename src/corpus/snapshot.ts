@@ -2,7 +2,6 @@
 import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PatentlabError } from "../errors.js";
 import type { Monitor } from "../progress.js";
 import { workspacePaths } from "../workspace/paths.js";
 import type { Cohort } from "./cohort.js";
@@ -99,14 +98,6 @@ export class Snapshot {
     const rows = this.applications(labels);
     await session.run(
       `CREATE OR REPLACE VIEW applications AS FROM ${withText ? await this.withText(session, rows) : rows}`,
-    );
-  }
-
-  /** The error for a command that needs applications when there are none. */
-  emptyError(): PatentlabError {
-    return new PatentlabError(
-      "not-found",
-      `${this.root} holds no applications. Add some with "patentlab import PATH".`,
     );
   }
 }

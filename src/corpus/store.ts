@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { sqlString } from "../duckdb.js";
 import type { Monitor } from "../progress.js";
 import { acquireLock } from "../workspace/lock.js";
-import { FOLDER_COLUMNS, type Folder } from "./columns.js";
+import { FOLDERS, type Folder } from "./columns.js";
 import {
   type Batch,
   batchSchema,
@@ -20,7 +20,6 @@ import {
 import { dataFile, Session } from "./session.js";
 import { filesOf } from "./snapshot.js";
 
-const FOLDERS = Object.keys(FOLDER_COLUMNS) as Folder[];
 /** How long a replaced file is kept for readers that opened the corpus before. */
 const RETIREMENT_MS = 24 * 3600 * 1000;
 
