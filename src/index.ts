@@ -10,6 +10,7 @@ export { type FetchUsptoOptions, type FetchUsptoReport, fetchUspto } from "./cor
 export { type ImportOptions, type ImportReport, importFiles } from "./corpus/import-files.js";
 export { countApplications, getApplication, listApplications } from "./corpus/list-applications.js";
 export { type QueryOptions, queryCorpus } from "./corpus/query-corpus.js";
+export { type DemoOptions, type DemoResult, demo } from "./demo/demo.js";
 export { type ErrorCode, PatentlabError } from "./errors.js";
 export type { Application, Decision, Section } from "./patent/application.js";
 export type {

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { VERSION } from "../package.js";
 import { addAuditCommand } from "./commands/audit.js";
+import { addDemoCommand } from "./commands/demo.js";
 import { addEvaluateCommand } from "./commands/evaluate.js";
 import { addExplainCommand } from "./commands/explain.js";
 import { addExportCommand } from "./commands/export.js";
@@ -17,6 +18,7 @@ import { addTrainCommand } from "./commands/train.js";
 
 // Commands import the library inside their actions, so that each starts with only the code it needs.
 const COMMANDS: readonly ((program: Command) => void)[] = [
+  addDemoCommand,
   addFetchCommand,
   addImportCommand,
   addListCommand,
