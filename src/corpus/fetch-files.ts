@@ -82,14 +82,16 @@ export async function fetchFiles(
 ): Promise<FetchReport> {
   const report: FetchReport = { files: [], ...(await announce(steps, options)), import: null };
   for (const { downloads, written = [], cohort, discard } of steps) {
+    const paths = [...written];
     for (const download of downloads) {
       const fetched = options.dryRun ? "planned" : discard ? "discarded" : "downloaded";
       const state = isFinished(download) && fetched !== "discarded" ? "present" : fetched;
       if (!options.dryRun) await downloadFile(service, download);
+      if (!options.dryRun && !isFinished(download)) continue;
+      paths.push(download.path);
       report.files.push({ path: download.path, size: download.size ?? null, state });
     }
     for (const path of written) report.files.push({ path, size: null, state: "downloaded" });
-    const paths = [...written, ...downloads.map(({ path }) => path)];
     if (options.dryRun || !options.import || paths.length === 0) continue;
     const { workspace, onProgress, signal } = options;
     report.import = combined(report.import, await importFiles({ workspace, onProgress, signal, paths, cohort }));

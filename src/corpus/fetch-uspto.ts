@@ -123,7 +123,7 @@ async function singleApplications(
     if (application) found.push(application);
     else notFound.push(number);
     if (application?.xmlUrl)
-      downloads.push({ url: application.xmlUrl, path: join(folder, "applications", `${number}.xml`) });
+      downloads.push({ url: application.xmlUrl, path: join(folder, "applications", `${number}.xml`), optional: true });
     else
       warn(
         monitor,

@@ -5,7 +5,7 @@ import { createReadStream, statSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { PatentlabError } from "../errors.js";
-import { formatBytes, formatCount, startStep, throwIfCancelled } from "../progress.js";
+import { formatBytes, formatCount, startStep, throwIfCancelled, warn } from "../progress.js";
 import { ConnectionLost, type Reply } from "./exchange.js";
 import type { Service } from "./service.js";
 
@@ -22,6 +22,8 @@ export interface Download {
   sha256?: string;
   /** Anything else that changes when the file does, so that parts of two versions are never joined. */
   version?: string;
+  /** If the service does not have it, warn and leave it unfinished instead of failing. */
+  optional?: boolean;
 }
 
 const sizeOnDisk = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
@@ -44,10 +46,10 @@ export async function downloadFile(service: Service, download: Download): Promis
   const [name, part] = [basename(download.path), partPath(download)];
   await mkdir(dirname(part), { recursive: true });
   let furthest = sizeOnDisk(part) ?? 0;
-  for (let requests = 1, failures = 0; furthest !== download.size; requests++) {
+  for (let requests = 1, failures = 0; furthest === 0 || furthest !== download.size; requests++) {
     try {
-      await transfer(service, download, part);
-      break;
+      if (await transfer(service, download, part)) break;
+      return warn(service.monitor, `${name}: ${service.settings.name} lists it, but does not have it.`);
     } catch (error) {
       if (!(error instanceof ConnectionLost)) throw error;
       const reached = sizeOnDisk(part) ?? 0;
@@ -70,15 +72,17 @@ export async function downloadFile(service: Service, download: Download): Promis
   await rename(part, download.path);
 }
 
-async function transfer(service: Service, download: Download, part: string): Promise<void> {
+/** False if an optional file is not there. */
+async function transfer(service: Service, download: Download, part: string): Promise<boolean> {
   const name = basename(download.path);
   // Without a size, nothing would show that the rest belongs to the same file.
   const have = download.size === undefined ? 0 : (sizeOnDisk(part) ?? 0);
   using reply = await service.request(download.url, {
     download: true,
     headers: { "accept-encoding": "identity", ...(have > 0 && { range: `bytes=${have}-` }) },
-    accept: ({ status }) => status === 416,
+    accept: ({ status }) => status === 416 || (status === 404 && download.optional === true),
   });
+  if (reply.status === 404) return false;
   const { start, total } = extentOf(reply);
   if (start !== 0 && start !== have) {
     await rm(part, { force: true });
@@ -110,6 +114,7 @@ async function transfer(service: Service, download: Download, part: string): Pro
     await file.close();
   }
   if (done < (size ?? 0)) throw new ConnectionLost("the server sent too little");
+  return true;
 }
 
 /** Where in the file a reply starts, and how long it says that the whole file is. */

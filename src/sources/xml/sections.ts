@@ -39,7 +39,7 @@ const BACKGROUND = /\bba[ck]{1,2} ?[a-z]?[ro]{1,3}u?n?d/i;
 const SUMMARY = /\bsum{1,3}[ae]?ra?y\b/i;
 const PRIOR_ART = /\b(?:prior|related|relevant|conventional|state of(?: the)?) (?:arts?|techn)/i;
 const STATES_INVENTION =
-  /^\W*(?:\w{1,3}[.)] ?)?(?:the |brief |short |general |proposed |technical )*(?:(?:disclosure|description|statements?|objects?|objectives?|presentation|overview)(?: and \w+)?(?: of (?:the |this )?(?:present )?(?:invention|disclosure)|\W*$)|solution|means (?:for|to) solv|invention\W*$)/i;
+  /^\W*(?:\w{1,3}[.)] ?)?(?:the |brief |short |general |proposed |technical )*(?:(?:disclosure|description|statements?|objects?|objectives?|presentation|overview)(?: and \w+)?(?: of (?:the |this )?(?:present )?(?:invention|disclosure)|\W*$)|solutions?(?: to (?:the )?problem|\W*$)|means (?:for|to) solv|invention\W*$)/i;
 const FORMALITY =
   /cross.?reference|related (?:patent )?application|federally|government (?:rights|interest|support)|sequence listing|copyright/i;
 const LATER_PART = /(?:description|explanation) of .{0,30}(?:drawing|figure)|detailed description|best mode/i;
@@ -47,7 +47,8 @@ const LATER_PART = /(?:description|explanation) of .{0,30}(?:drawing|figure)|det
 /** What the text is about after a heading. A heading that says nothing of that is a subheading, and changes nothing. */
 function topicAfter(heading: string, topic: Topic): Topic {
   const [background, summary] = [BACKGROUND.test(heading), SUMMARY.test(heading)];
-  if (background) return summary ? "both" : "background";
+  // Inside a summary, "Removing background noise" is a subheading.
+  if (background && (topic !== "summary" || heading.search(BACKGROUND) < 8)) return summary ? "both" : "background";
   // "Summary of the prior art" is background, but "Advantages over the prior art" does not end a summary.
   if (PRIOR_ART.test(heading)) return topic === "other" ? "background" : topic;
   // A bare "Description" above everything else heads the whole specification.
