@@ -1,8 +1,9 @@
 // Numbers that describe a set of claims. Short independent claims, and many of them, mean a broad application
 // (Marco, Sarnoff and deGrazia; Kuhn and Thompson); the rest describe the claim tree and the style of drafting.
 import { PatentlabError } from "../errors.js";
-import type { Claim, Span } from "../patent/claims/claim.js";
-import { parseClaims } from "../patent/claims/parse-claims.js";
+import type { ClaimOutline, Span } from "../patent/claims/claim.js";
+import { findElements } from "../patent/claims/elements.js";
+import { outlineClaims } from "../patent/claims/parse-claims.js";
 
 /** Each measure with what it means. Cancelled claims count only in `canceledClaims`. */
 export const CLAIM_MEASURES = {
@@ -35,18 +36,17 @@ export const CLAIM_MEASURES = {
 
 export type ClaimMeasure = keyof typeof CLAIM_MEASURES;
 
-const MEANS_PLUS_FUNCTION = /\b(?:means\s+(?:for|to|(?:adapted|configured)\s+to)|steps?\s+for\s+\w+ing)\b/i;
-const MARKUSH = /\b(?:selected|chosen)\s+from\s+(?:the|a)\s+group\b/i;
-const TWO_PART = /\b(?:the\s+improvement\s+(?:compris|where|which|being)|characteri[sz]ed\s+in\s+that)/i;
+const MEANS_PLUS_FUNCTION = /means\s+(?:for|to|(?:adapted|configured)\s+to)\b|steps?(?<=\bsteps?)\s+for\s+\w+ing\b/i;
+const MARKUSH = /group(?<=(?:selected|chosen)\s+from\s+(?:the|a)\s+group)/i;
+const TWO_PART = /improvement(?<=the\s+improvement)\s+(?:compris|where|which|being)|characteri[sz]ed\s+in\s+that/i;
 
-/** Words are runs of characters between ASCII white space or no-break spaces. */
-function countWords(text: string, { start, end }: Span): number {
+/** Counts runs between spaces and line breaks. A typed array and no branch make it several times quicker. */
+function countWords(codes: Uint16Array, { start, end }: Span): number {
   let words = 0;
-  let inWord = false;
+  let inWord = 0;
   for (let i = start; i < end; i++) {
-    const code = text.charCodeAt(i);
-    const visible = code > 0x20 && code !== 0xa0;
-    if (visible && !inWord) words++;
+    const visible = Number(codes[i]! > 0x20) & Number(codes[i] !== 0xa0);
+    words += visible & ~inWord;
     inWord = visible;
   }
   return words;
@@ -54,10 +54,10 @@ function countWords(text: string, { start, end }: Span): number {
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const mean = (values: number[]): number => (values.length > 0 ? sum(values) / values.length : 0);
-const count = (claims: Claim[], holds: (claim: Claim) => boolean): number => claims.filter(holds).length;
+const count = (claims: ClaimOutline[], holds: (claim: ClaimOutline) => boolean): number => claims.filter(holds).length;
 
 /** A dependent claim lies one below its deepest earlier parent, or at depth 1 if it has none. */
-function treeOf(claims: Claim[]): { depths: number[]; breadth: number } {
+function treeOf(claims: ClaimOutline[]): { depths: number[]; breadth: number } {
   const nodes = new Map<number, { depth: number; children: number }>();
   let breadth = 0;
   const depths = claims.map((claim) => {
@@ -74,9 +74,9 @@ function treeOf(claims: Claim[]): { depths: number[]; breadth: number } {
   return { depths, breadth };
 }
 
-function parseWithinLimits(text: string): Claim[] {
+function parseWithinLimits(text: string): ClaimOutline[] {
   try {
-    return parseClaims(text);
+    return outlineClaims(text);
   } catch (error) {
     if (error instanceof PatentlabError) return [];
     throw error;
@@ -92,11 +92,15 @@ export function measureClaims(text: string): Record<ClaimMeasure, number> | unde
   // Where every claim refers to another, as after a careless amendment, the first stands in as the independent one.
   const independent = live.some((claim) => claim.independent) ? live.filter((claim) => claim.independent) : [live[0]!];
   const first = independent[0]!;
-  const bodyOf = ({ body }: Claim): string => text.slice(body.start, body.end);
-  const wordsOf = (claim: Claim): number => countWords(text, claim.body);
-  const saying = (wording: RegExp, claims: Claim[]): number => count(claims, (claim) => wording.test(bodyOf(claim)));
-  const share = (holds: (claim: Claim) => boolean): number => count(independent, holds) / independent.length;
+  const codes = new Uint16Array(text.length);
+  Buffer.from(codes.buffer).write(text, "utf16le");
+  const bodyOf = ({ body }: ClaimOutline): string => text.slice(body.start, body.end);
+  const wordsOf = (claim: ClaimOutline): number => countWords(codes, claim.body);
+  const saying = (wording: RegExp, claims: ClaimOutline[]): number =>
+    count(claims, (claim) => wording.test(bodyOf(claim)));
+  const share = (holds: (claim: ClaimOutline) => boolean): number => count(independent, holds) / independent.length;
   const independentWords = independent.map(wordsOf);
+  const elements = independent.map((claim) => findElements(text, claim).length);
   const { depths, breadth } = treeOf(live);
 
   return {
@@ -111,12 +115,12 @@ export function measureClaims(text: string): Record<ClaimMeasure, number> | unde
         .toLowerCase()
         .match(/[\p{L}\p{N}]+/gu),
     ).size,
-    firstClaimPreambleWords: countWords(text, first.preamble!),
-    firstClaimElements: first.elements.length,
+    firstClaimPreambleWords: countWords(codes, first.preamble!),
+    firstClaimElements: elements[0]!,
     shortestIndependentWords: Math.min(...independentWords),
     meanIndependentWords: mean(independentWords),
     meanDependentWords: mean(live.filter((claim) => !claim.independent && claim !== first).map(wordsOf)),
-    meanIndependentElements: mean(independent.map((claim) => claim.elements.length)),
+    meanIndependentElements: mean(elements),
     treeDepth: Math.max(...depths),
     meanDepth: mean(depths),
     treeBreadth: breadth,

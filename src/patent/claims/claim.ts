@@ -68,3 +68,5 @@ export interface Claim {
   /** The parts, steps and wherein clauses, in one flat list, without the punctuation and "and" between them. */
   elements: Span[];
 }
+
+export type ClaimOutline = Omit<Claim, "elements">;

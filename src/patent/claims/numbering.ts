@@ -26,7 +26,7 @@ const SCORE = {
   opensLine: 3,
   afterSentence: 4,
   afterListItem: -1.5,
-  afterNumberWord: -7,
+  afterNumberWord: -6,
   inInnerList: -5,
   unpunctuated: -3,
   beforeStatus: 12,
@@ -42,10 +42,12 @@ const HEADING = pattern(
   /(?:(?:what\s+(?:is\s+claimed|(?:i|we)\s+claim)(?:\s+is)?|(?:i|we|i\/we)\s+claim|it\s+is\s+claimed)\b[\s:.,]*)?/,
 );
 const RANGE = /(\d{1,4})(?:\.?\s{0,3}(?:[-‐‑–—−~]{1,2}|to|through|thru)\s{0,3}(\d{1,4}))?(?!\d)/;
-const NUMBER = pattern("g", /(?<=^|[\s([)]|[^\d\s]\.)/, RANGE, /(\s?[.:)\]]\.?|\s?[-–—](?=\s))?(\s*)/);
+/** A number that starts a word. It opens with the digit, which lets the search skip quickly over prose. */
+const NUMBER_START = /\d(?<=(?:^|[\s([)]|[^\d\s]\.)\d)(?!\d{0,3},?\s(?:where|further))/g;
+const NUMBER = pattern("y", RANGE, /(\s?[.:)\]]\.?|\s?[-–—](?=\s))?(\s*)/);
 const STATUS = pattern(
   "iy",
-  /[([]\s?(cancell?(?:ed)?|deleted|withdrawn|original|new|not\sentered|previously|currently|(?:\w+\s)?amended)/,
+  /(?:(?<=\.)\w\s)?[([]\s?(cancell?(?:ed)?|deleted|withdrawn|original|new|not\sentered|previously|(?:\w+[\s-])?amended)/,
   /(?:[\s,/–—-]{1,3}(?:currently|previously|amended|presented|added|and|claims?|without|prejudice|herein)){0,3}/,
   /\.?\s?[)\]][.:]?\s*|(?:(?:are|is|ha(?:ve|s)\sbeen)\s)?(cancell?ed|deleted)(?:\.\s*|\s*$|\s+(?=\d|claim))/,
 );
@@ -107,7 +109,9 @@ function candidateAt(text: string, match: RegExpExecArray, from: number, previou
 
   const before = start <= from ? start : trimSpace(text, from, start).end;
   const opensLine = text.slice(before, start).includes("\n");
-  const afterStatus = previous?.status != null && previous.bodyStart === start;
+  const opensBody = previous?.bodyStart === start;
+  if (opensBody && !punctuation && !status && previous.score > SCORE.afterSentence) return undefined;
+  const afterStatus = opensBody && previous.status !== null;
   const ending = start <= from ? SCORE.opensText : afterStatus ? SCORE.afterSentence : scoreOfEnding(text, before);
   if ((label || rest) && ending <= 0 && !(opensLine && ending === 0)) return undefined;
 
@@ -127,7 +131,11 @@ function candidateAt(text: string, match: RegExpExecArray, from: number, previou
 function findCandidates(text: string, from: number): Candidate[] {
   const candidates: Candidate[] = [];
   let innerList: Candidate | undefined;
-  for (let match = matchAt(NUMBER, text, from); match; match = matchAt(NUMBER, text, endOf(match))) {
+  for (let position = from; isAt(NUMBER_START, text, position); ) {
+    position = NUMBER_START.lastIndex;
+    const match = matchAt(NUMBER, text, position - 1);
+    if (!match) continue;
+    position = endOf(match);
     const candidate = candidateAt(text, match, from, candidates.at(-1));
     if (!candidate) continue;
     // A second "1." that follows no full stop opens a list of steps within a claim.

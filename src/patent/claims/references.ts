@@ -1,7 +1,7 @@
 // Finds the words that refer to other claims, as applicants really write them, and leaves alone a claim that is about
 // insurance claims.
 import type { Span } from "./claim.js";
-import { either, endOf, isAt, matchAt, pattern } from "./scan.js";
+import { after, either, endOf, isAt, matchAt, pattern } from "./scan.js";
 
 /** A reference as written, before it is resolved against the other claims. */
 export interface Mention {
@@ -13,11 +13,13 @@ export interface Mention {
   only?: string;
 }
 
-const CLAIM_WORD = /claims?(?![a-z])|\b(?:clams?|cliams?|calims?|clain|clai|clim|claimi)(?=\s\d)/gi;
+const CLAIM_WORD = /cl(?:aims?(?![a-z])|(?:auses?|ams?|iams?|ain|ai|im|aimi)(?=\s\d))/gi;
+/** Nine references in ten, which need none of the care below. */
+const PLAIN = /(?<=(?<!any|one|either)\s(?:of|to|in)\s)claim\s(\d{1,4})(?=,?\s(?:where|further))/y;
 const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
 const FIRST_NUMBER = pattern(
   "iy",
-  /(?:\(s\))?[.,:]?\s*(?:claims?\s+|of\s+|(?:nos?\.?|numbers?|#)\s*)?[([]?/,
+  /(?:\(s\))?[.,:]?\s*(?:claims?\s+|of\s+|in\s+|(?:nos?\.?|numbers?|#)\s*)?[([]?/,
   `(\\d{1,4}(?!\\d)|(?:${NUMBER_WORDS.join("|")})\\b(?!\\s(?:of|or\\smore))|[lI](?=,|\\swherein))`,
   /(?:(?<=[([]\d{1,4})[)\]])?/,
 );
@@ -30,25 +32,27 @@ const QUANTITY = pattern(
   "iy",
   either(
     /\.\d|-[a-z]{3}|\s?[%°′]/,
-    /\s?(?:[mμµnk]?[glm]|wt|weight|mol|parts?|percent|ppm|times|or\smore|(?:second|minute|hour|day|week|month|year)s?)\b/,
+    /\s?(?:[mμµnk]?[glm]|wt|weight|mol|parts?|percent|ppm|times|or\smore)\b/,
+    /\s?(?:second|minute|hour|day|week|month|year)s?\b/,
   ),
 );
 const CLAUSE_END = /\s*(?:[,;:.)]|$|or\b|where|further|charact|compris)/iy;
 
-const CHOICE = /(?:any\s?one|any|either(?:\sone)?|(?:at\sleast\s)?one(?:\sor\smore)?|each|some)/.source;
+const NO_NUMBER = /(?:\s+[^\s,]{1,4})?[\s,]+(?:where|further|in\swhich|charact|compris)/iy;
+
+const CHOICE = /any\s*one|any|either(?:\s+one)?|(?:at\s+least\s+)?one(?:\s+or\s+more)?|each|some/.source;
 const EARLIER = /(?:prece+ding|proceeding|foregoing|forgoing|previous|prior|earlier|above|afore-?\w{4,9})/.source;
-const spaced = (source: string): string => source.replaceAll("\\s", "\\s{1,40}").replaceAll("{1,40}?", "{0,40}");
+
 /** What stands before the word "claim": `any one of the preceding method `. */
 const LEAD_IN = pattern(
   "iy",
-  spaced(`(?<=\\b((?:(${CHOICE})\\s(?:of\\s)?)?(?:the\\s)?(?:(${EARLIER})\\s(?:(?!claim)(\\w{3,20})\\s)?)?))`),
+  `(?<=\\b((?:(${CHOICE})\\s+(?:of\\s+)?)?(?:the\\s+)?(?:(${EARLIER})\\s+(?:(?!claim)(\\w{3,20})\\s+)?)?))`,
 );
 const EARLIER_AFTER = /\s+(?:above|herein\s?above|preceding)\b/iy;
-const CITING = /(?<=\b(?:according\s{1,9}to|accordance\s{1,9}with|(?:claimed|defined|recited|forth)\s{1,9}in)\s+)/iy;
-const PREPOSITION = /(?<=\b(?:of|to|in)\s+)/iy;
-const OTHER_SENSE = /(?<=\b(?:an?|each|said|insurance|medical|health|first|second|submitted|pending)\s+)/iy;
-const ASIDE =
-  /(?<=(?:\bsee(?:\salso)?|\bcf\.?|\bcompare|\bformerly|\bunlike|[([]\s?(?:note|was|old)\b[^)\]]{0,80})\s+)/iy;
+const CITING = after(/\b(?:according\s+to|accordance\s+with|(?:claimed|defined|recited|forth)\s+in)\s+/);
+const PREPOSITION = after(/\b(?:of|to|in|with)\s+/);
+const OTHER_SENSE = after(/\b(?:an?|each|said|insurance|medical|health|first|second|submitted|pending)\s+/);
+const ASIDE = after(/\b(?:see(?:\salso)?|cf\.?|formerly|unlike)\s+/, /[([]\s?(?:note|was|old|compare)\b[^)\]]{0,80}/);
 const BODY_BEGUN = /\b(?:compris|consist|includ|where)|[:;]/i;
 const WITHOUT_CLAIM_WORD =
   /^The\s[^,;:.]{1,80}?\s(?:of|according\sto|claimed\sin)\s(?=\d{1,4},?\s(?:wherein|where|further|in\swhich)\b)/;
@@ -60,7 +64,7 @@ function numberOf(word: string): number {
 /** Reads `1, 3 or 5-7`. In "the salt of claim 1 and 20 mg of water" it stops after the 1. */
 function readNumbers(sentence: string, position: number, own: number): Mention | undefined {
   const first = matchAt(FIRST_NUMBER, sentence, position);
-  if (!first || (isAt(QUANTITY, sentence, endOf(first)) && !isAt(CLAUSE_END, sentence, endOf(first)))) return undefined;
+  if (!first) return undefined;
   const target: [number, number][] = [[numberOf(first[1]!), numberOf(first[1]!)]];
   let end = endOf(first);
   let alternative = false;
@@ -79,28 +83,39 @@ function readNumbers(sentence: string, position: number, own: number): Mention |
 }
 
 function mentionAt(sentence: string, word: RegExpExecArray, own: number, bodyStart: () => number): Mention | undefined {
+  const plain = matchAt(PLAIN, sentence, word.index);
+  if (plain) {
+    const number = Number(plain[1]);
+    return { span: { start: word.index, end: endOf(plain) }, alternative: false, target: [[number, number]] };
+  }
   const [, leadIn = "", choice, earlier, only] = matchAt(LEAD_IN, sentence, word.index) ?? [];
   const start = word.index - leadIn.length;
   if (isAt(ASIDE, sentence, start)) return undefined;
 
+  const cited = isAt(CITING, sentence, start);
+  const afterPreposition = isAt(PREPOSITION, sentence, start);
+  const inPreamble = (): boolean => afterPreposition && start < bodyStart();
+  const narrows = (): boolean => /^the\s/i.test(sentence) && start < bodyStart();
+
   const numbered = readNumbers(sentence, endOf(word), own);
   if (numbered) {
-    if (isAt(OTHER_SENSE, sentence, word.index)) return undefined;
-    return { ...numbered, span: { start, end: numbered.span.end }, alternative: numbered.alternative || !!choice };
+    const { end } = numbered.span;
+    const otherSense = isAt(OTHER_SENSE, sentence, word.index) || isAt(QUANTITY, sentence, end);
+    const meant = /^claim/i.test(word[0]) ? !otherSense || afterPreposition || narrows() : inPreamble();
+    if (!meant) return undefined;
+    return { span: { start, end }, alternative: numbered.alternative || !!choice, target: numbered.target };
   }
 
-  const after = matchAt(EARLIER_AFTER, sentence, endOf(word));
-  const span = { start, end: endOf(after ?? word) };
-  const cited = isAt(CITING, sentence, start);
-  const inPreamble = isAt(PREPOSITION, sentence, start) && start < bodyStart();
-  const narrows = inPreamble && /^the\s/i.test(sentence);
-  if (earlier || after) {
-    const legalese = /ceed|ced|going/i.test(earlier ?? "") && !!choice;
-    if (!legalese && (own === 1 || !(cited || narrows || (inPreamble && choice)))) return undefined;
+  const above = matchAt(EARLIER_AFTER, sentence, endOf(word));
+  const span = { start, end: endOf(above ?? word) };
+  if (earlier || above) {
+    const legalese = /ce+ding|going/i.test(earlier ?? "") && !!choice;
+    if (!legalese && (own === 1 || !(cited || (inPreamble() && (choice || narrows()))))) return undefined;
     const all = !!choice || /s$/i.test(word[0]);
     return { span, alternative: !!choice, target: all ? "earlier" : "previous", only };
   }
-  if (!(narrows || (cited && inPreamble)) || !isAt(CLAUSE_END, sentence, span.end)) return undefined;
+  // The number is missing or unreadable: "The pump of claim , wherein".
+  if (!inPreamble() || !(cited || narrows()) || !isAt(NO_NUMBER, sentence, span.end)) return undefined;
   return { span, alternative: !!choice, target: choice ? "earlier" : [] };
 }
 

@@ -22,7 +22,7 @@ export function matchAt(regex: RegExp, text: string, position: number): RegExpEx
   return regex.exec(text);
 }
 
-/** Whether a sticky pattern matches at `position`. One that is all lookbehind tests what comes before. */
+/** As `matchAt`, without building the match. */
 export function isAt(regex: RegExp, text: string, position: number): boolean {
   regex.lastIndex = position;
   return regex.test(text);
@@ -31,15 +31,21 @@ export function isAt(regex: RegExp, text: string, position: number): boolean {
 export const endOf = (match: RegExpExecArray): number => match.index + match[0].length;
 
 const SPACE = /\s/y;
-const SPACE_OR_PUNCTUATION = /[\s,;:.]/y;
+const PUNCTUATION = new Set(Array.from(",;:.", (mark) => mark.charCodeAt(0)));
 
-function trim(text: string, start: number, end: number, unwanted: RegExp): Span {
-  while (start < end && isAt(unwanted, text, start)) start++;
-  while (end > start && isAt(unwanted, text, end - 1)) end--;
+function isSpace(text: string, position: number): boolean {
+  const code = text.charCodeAt(position);
+  return code === 0x20 || ((code < 0x20 || code > 0x7e) && isAt(SPACE, text, position));
+}
+
+export function trimSpace(text: string, start: number, end: number): Span {
+  while (start < end && isSpace(text, start)) start++;
+  while (end > start && isSpace(text, end - 1)) end--;
   return { start, end };
 }
 
-export const trimSpace = (text: string, start: number, end: number): Span => trim(text, start, end, SPACE);
-
-export const trimPunctuation = (text: string, start: number, end: number): Span =>
-  trim(text, start, end, SPACE_OR_PUNCTUATION);
+export function trimPunctuation(text: string, start: number, end: number): Span {
+  while (start < end && (isSpace(text, start) || PUNCTUATION.has(text.charCodeAt(start)))) start++;
+  while (end > start && (isSpace(text, end - 1) || PUNCTUATION.has(text.charCodeAt(end - 1)))) end--;
+  return { start, end };
+}

@@ -12,21 +12,23 @@ const TRANSITION = pattern(
     /(includ(?:ing|es)|having|contain(?:ing|s)|composed\s+of)/,
     /(wherein|whereby|where|in\s+which|characteri[sz]ed\s+(?:in\s+that|by|in))/,
   ),
-  /\b((?:\s+the)?(?:\s+following)?\s+(?:steps?|acts)(?:\s+of\b|(?=\s?:)))?/,
+  /\b((?:\s+the)?(?:\s+following)?\s+(?:steps?|acts)(?:(?:\s+consisting)?\s+of\b|(?=\s?:|\s\w+ing\b)))?/,
 );
 const TRANSITION_OR_BREAK = pattern("gi", "\\b", TRANSITION, /|;|:(?<!\bnos?:)(?!\d)/);
 const GAP = /[\s,]*/y;
+const GAP_ONLY = /[\s,]{0,40}$/y;
 const COLON = /\s*:/y;
 const STEP = /[\s,]*(?:\(?\w{1,3}[).]\s*)?(?:\w+ly\s+)?\w{2,}ing\b/y;
-const COMMA = /(?<=,\s*)/y;
+const PAUSE = /(?<=[,;:]\s*)/y;
 const MARKUSH = /(?<=\b(?:group|list)s?\s+)/iy;
 /** The subject of the verb, where it has its own: `, the method `. */
-const OWN_SUBJECT = /(?<=\b((?:the|said|which|this|such)\s+(?:[\w-]{1,30}\s+){0,5}?))/iy;
+const OWN_SUBJECT =
+  /(?<=\b((?:the|(?:the\s+)?said|which|this|such)\s+((?:[\w-]{1,30}\s+){0,8}?)(?:\([\w, ]{1,30}\)\s+)?))/iy;
 const SUBJECT_BREAK = /(?<=[,;]\s*(?:and\s+)?)/iy;
 const CLAUSE_BEFORE = /(?<=\b((?:where(?:in|by)?|in\s+which|characteri[sz]ed\s+in\s+that)[,\s]+))/iy;
 
 /** Ranks, from a verb that cannot be the transition to one that surely is. */
-const RANK = { never: 0, ofAPart: 1, weak: 2, likely: 3, strong: 4, restated: 5, opensList: 6, restatedOpensList: 7 };
+const RANK = { never: 0, ofAPart: 1, weak: 2, likely: 3, strong: 4, sure: 5, restated: 6 };
 
 function toTransition(match: RegExpExecArray, start: number = match.index): ClaimTransition {
   const [, , strong = "", weak = "", clause] = match;
@@ -42,57 +44,76 @@ export function transitionAt(sentence: string, position: number): ClaimTransitio
   return match ? toTransition(match) : undefined;
 }
 
-function restates(phrase: string, subject: Subject): boolean {
-  const noun = phrase.trimEnd().split(/\s+/).at(-1)!.toLowerCase();
-  if (noun === "improvement" || noun === subject.words.at(-1)) return true;
-  return subject.category === "process" && (noun === "method" || noun === "process");
+/** Whether "the cooling system" names the claim's subject again, and not a part of it. */
+function restates(name: string, { words, category }: Subject): boolean {
+  const modifiers = name.toLowerCase().trimEnd().split(/\s+/);
+  const noun = modifiers.pop();
+  if (noun === "improvement" || (category === "process" && (noun === "method" || noun === "process"))) return true;
+  return noun === words.at(-1) && modifiers.every((word) => words.includes(word));
+}
+
+/** What has been passed on the way to a verb. */
+interface Passed {
+  /** A colon or a semicolon. */
+  list: boolean;
+  /** A "wherein". */
+  clause: boolean;
+  bestRank: number;
+}
+
+/** A verb's rank, and where the transition would start. */
+function judge(sentence: string, verb: RegExpExecArray, subject: Subject, passed: Passed): [number, number] {
+  const [, further, strong, , clause, steps] = verb;
+  const isProcess = subject.category === "process";
+  const opensList = !!steps || isAt(COLON, sentence, endOf(verb)) || (isProcess && isAt(STEP, sentence, endOf(verb)));
+  const [, phrase = "", name = ""] = clause ? [] : (matchAt(OWN_SUBJECT, sentence, verb.index) ?? []);
+  const phraseStart = verb.index - phrase.length;
+  const hasSubject = phrase !== "" && phraseStart > subject.span.end;
+  const setOff = hasSubject && isAt(SUBJECT_BREAK, sentence, phraseStart);
+
+  if (hasSubject && !further && restates(name, subject)) {
+    const wherein = matchAt(CLAUSE_BEFORE, sentence, phraseStart)?.[1];
+    const tooLate = passed.list || (passed.clause && !isProcess);
+    if (wherein) return [tooLate ? RANK.never : RANK.likely, phraseStart - wherein.length];
+    if (opensList || (setOff && strong && !passed.list)) return [RANK.restated, phraseStart];
+    if (setOff) return [strong ? RANK.strong : RANK.likely, phraseStart];
+  }
+
+  const pause = isAt(PAUSE, sentence, verb.index);
+  const start = hasSubject && name === "" ? phraseStart : verb.index;
+  if (passed.list || passed.clause) {
+    const resumes = strong && pause && opensList && (isProcess || !passed.list);
+    return [resumes ? RANK.likely : RANK.never, start];
+  }
+  if (clause) return [/^charact\w+\s+in/i.test(clause) ? RANK.likely : RANK.weak, start];
+  if (setOff && name !== "") return [opensList ? RANK.likely : RANK.ofAPart, start];
+  if (!strong) {
+    // A method includes steps, but what "has" or "contains" something is a thing that it acts on.
+    const ofAThing = isProcess && !/^includ/i.test(verb[0]);
+    return [opensList ? RANK.strong : ofAThing ? RANK.never : RANK.weak, start];
+  }
+  const followsSubject = isAt(GAP_ONLY, sentence.slice(subject.span.end, verb.index), 0);
+  const sure = followsSubject || (opensList && (pause || isProcess || passed.bestRank < RANK.strong));
+  return [sure ? RANK.sure : RANK.strong, start];
 }
 
 /** The sentence's transition, and its first colon, which ends the preamble where there is no transition. */
 export function findTransition(sentence: string, subject: Subject): { transition?: ClaimTransition; colon?: number } {
-  const isProcess = subject.category === "process";
+  const passed: Passed = { list: false, clause: false, bestRank: RANK.never };
   let transition: ClaimTransition | undefined;
   let colon: number | undefined;
-  let best = RANK.never;
-  let [inList, inClause] = [false, false];
-
   let match = matchAt(TRANSITION_OR_BREAK, sentence, subject.span.end);
   for (; match; match = matchAt(TRANSITION_OR_BREAK, sentence, endOf(match))) {
-    const [text, further, strong, , clause, steps] = match;
-    if (text === ":" || text === ";") {
-      if (text === ":") colon ??= match.index;
-      inList = true;
-      continue;
+    if (match[0] === ":" || match[0] === ";") {
+      if (match[0] === ":") colon ??= match.index;
+      passed.list = true;
+      // In a method, the list may still describe a device of the preamble. Otherwise it is the body.
+      if (passed.bestRank >= (subject.category === "process" ? RANK.restated : RANK.sure)) break;
+    } else if (!isAt(MARKUSH, sentence, match.index)) {
+      const [rank, start] = judge(sentence, match, subject, passed);
+      if (rank > passed.bestRank) [passed.bestRank, transition] = [rank, toTransition(match, start)];
+      passed.clause ||= /^(?:wherein|whereby|in\s|charact\w+\s+in)/i.test(match[0]);
     }
-    if (isAt(MARKUSH, sentence, match.index)) continue;
-
-    const end = endOf(match);
-    const opensList = !!steps || isAt(COLON, sentence, end) || (isProcess && isAt(STEP, sentence, end));
-    const phrase = matchAt(OWN_SUBJECT, sentence, match.index)?.[1] ?? "";
-    const phraseStart = match.index - phrase.length;
-    const separate = phrase !== "" && phraseStart > subject.span.end;
-    const restated = separate && !further && restates(phrase, subject);
-    const setOff = separate && isAt(SUBJECT_BREAK, sentence, phraseStart);
-    const underWherein = separate ? (matchAt(CLAUSE_BEFORE, sentence, phraseStart)?.[1] ?? "") : "";
-    const comma = isAt(COMMA, sentence, match.index);
-
-    let rank: number;
-    if (restated && !clause && (setOff || underWherein || opensList)) {
-      if (underWherein) rank = inList ? RANK.never : RANK.likely;
-      else rank = opensList ? RANK.restatedOpensList : strong ? RANK.restated : RANK.likely;
-    } else if (inList) rank = RANK.never;
-    else if (inClause) rank = strong && comma && opensList ? RANK.likely : RANK.never;
-    else if (clause) rank = /^charact\w+\s+in/i.test(clause) ? RANK.likely : RANK.weak;
-    else if (setOff && !/^which\s+$/i.test(phrase)) rank = opensList ? RANK.likely : RANK.ofAPart;
-    else if (!strong) rank = opensList ? RANK.strong : RANK.weak;
-    else rank = opensList && (comma || isProcess || best < RANK.strong) ? RANK.opensList : RANK.strong;
-
-    if (rank > best) {
-      best = rank;
-      const whole = restated || /^which\s+$/i.test(phrase);
-      transition = toTransition(match, whole ? phraseStart - underWherein.length : match.index);
-    }
-    inClause ||= !!clause && !/^(?:where|charact\w+\s+by)$/i.test(clause);
   }
   return { transition, colon };
 }

@@ -121,9 +121,10 @@ export function describe(random: Random, { subject, parts }: Invention): [string
   const details = parts.map(
     (part, index) => `The ${part} ${102 + 2 * index} may be ${random.pick(QUALITIES)} and ${purpose(random, subject)}.`,
   );
+  const description = `FIG. 1 shows ${a(device)} 100. ${details.join(" ")}`;
   return [
     `<SOH> BACKGROUND <EOH>${background}`,
     `<SOH> SUMMARY <EOH>${summary}`,
-    `BACKGROUND ${background} SUMMARY ${summary} DETAILED DESCRIPTION FIG. 1 shows ${a(device)} 100. ${details.join(" ")}`,
+    `BACKGROUND ${background} SUMMARY ${summary} DETAILED DESCRIPTION ${description}`,
   ];
 }
