@@ -13,7 +13,7 @@ const GRANTED = /^(?:patented\b|patent expired\b|(?:patent )?(?:granted|issued)$
 const ABANDONED = /^(?:(?:expressly )?abandoned\b(?!.*restored)|abandonment for\b|abn$)/;
 /** The words of the USPTO's other statuses. Text without any, such as "Active", says nothing that we can trust. */
 const PENDING = new RegExp(
-  "^pend|action|allow|amendment|appeal|application|awaiting|board|docket|exam|interference|interview|issue fee|" +
+  "^pend|action|allow|amendment|appeal|application|awaiting|board|brief|docket|exam|interference|interview|issue fee|" +
     "mailed|proceedings|prosecution|rejection|response|restored|review|special new|waiting|contractor",
 );
 

@@ -63,7 +63,7 @@ export function recordId(record: ApplicationRecord): string | undefined {
 export function idCandidates(text: string): string[] {
   const typed = text.trim();
   const number = typed.replace(/\.(?:json|xml)$/i, "");
-  const patent = /^\d{1,4}$|^(?:US\s*)?\d\d?\//i.test(number) ? undefined : parsePatentNumber(number);
+  const patent = /^\d{1,4}$|\/|\.json$/i.test(typed) ? undefined : parsePatentNumber(number);
   const candidates = [typed, parseApplicationNumber(number), parsePublicationNumber(number), patent && `US${patent}`];
   return [...new Set(candidates.filter((id) => id !== undefined && id !== ""))] as string[];
 }

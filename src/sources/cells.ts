@@ -13,11 +13,14 @@ export const MAX_SHORT_VALUE = 1000;
 /** How pandas and HUPD write a missing value. These are exact, because NAN, Null and Na are people's names. */
 const MISSING = new Set(["", "None", "nan", "NaN", "<NA>", "#N/A", "N/A"]);
 const MISSING_CODE = /^(?:n\/?a|null|none|nan|nat|\\N|[-–—?.]|--)$/i;
+/** What nearly every number, date and class looks like, and needs no more thought. */
+const PLAIN_CODE = /^[A-Z]{0,2}\d[\w/-]{0,30}$/;
 const SPREADSHEET_ERROR = /^(?:#[A-Z/0]+[!?]|#{3,}|-?inf(?:inity)?)$/i;
 
 export function isMissing(value: unknown): boolean {
-  if (typeof value === "string") return value.length < 16 ? MISSING.has(value.trim()) : !/\S/.test(value);
-  return value === null || value === undefined || Number.isNaN(value);
+  if (typeof value !== "string") return value === null || value === undefined || Number.isNaN(value);
+  const text = value.trim();
+  return text.length <= 4 && MISSING.has(text);
 }
 
 /** A value as it is shown in a message: short, and with control characters escaped. */
@@ -51,6 +54,7 @@ export function readName(value: unknown, field: string): string | undefined {
 
 /** A number or code, without the `="…"` or apostrophe that keeps it as text in a spreadsheet. */
 export function readCode(value: unknown, field: string): string | undefined {
+  if (typeof value === "string" && PLAIN_CODE.test(value)) return value;
   const given = readName(value, field);
   if (given === undefined || (given.length <= 4 && MISSING_CODE.test(given))) return undefined;
   if (SPREADSHEET_ERROR.test(given))
@@ -101,6 +105,14 @@ export function readDateOrYear(value: unknown, field: string): string | number |
 export function readDate(value: unknown, field: string): string | undefined {
   const date = readDateOrYear(value, field);
   return typeof date === "string" ? date : undefined;
+}
+
+export function readYear(value: unknown, field: string): number | undefined {
+  const text = readDigits(value instanceof Date ? value.getUTCFullYear() : value, field);
+  if (text === undefined) return undefined;
+  const year = parseYear(text) ?? (/^\d{5}/.test(text) ? undefined : parseDate(text)?.slice(0, 4));
+  if (year === undefined) throw badValue(field, text, "which is not a year; write it with four digits");
+  return Number(year);
 }
 
 export function readDecision(value: unknown, field: string): Decision | undefined {

@@ -1,5 +1,7 @@
 // pandas writes a list into a CSV cell as Python prints it: ['G06F1730', "O'Brien"], or NumPy's ['a' 'b'].
 
+/** The most characters outside strings, which bounds what parsing can allocate. */
+const MAX_STRUCTURE = 1e6;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 const WORDS: Record<string, string> = { None: "null", nan: "null", True: "true", False: "false" };
 
@@ -23,18 +25,20 @@ export function parseList(text: string): unknown[] | undefined {
   if (!text.startsWith("[") || !text.endsWith("]")) return undefined;
   const token = /['"]|None|nan|True|False|\}\s+\{/g;
   let json = "";
-  let from = 0;
-  for (let match = token.exec(text); match; match = token.exec(text)) {
+  let [from, structure, afterString] = [0, 0, false];
+  for (let match = token.exec(text); match && structure <= MAX_STRUCTURE; match = token.exec(text)) {
     const between = text.slice(from, match.index);
-    if (match[0] === "'" || match[0] === '"') {
+    const isString = match[0] === "'" || match[0] === '"';
+    if (isString) {
       const end = closingQuote(text, match.index);
       if (end < 0) return undefined;
-      const followsString = from > 0 && between.trim() === "" && json.endsWith('"');
-      json += (followsString ? "," : between) + JSON.stringify(decodeEscapes(text.slice(match.index + 1, end)));
+      json += afterString && between.trim() === "" ? "," : between;
+      json += JSON.stringify(decodeEscapes(text.slice(match.index + 1, end)));
       token.lastIndex = end + 1;
     } else json += between + (WORDS[match[0]] ?? "},{");
-    from = token.lastIndex;
+    [from, structure, afterString] = [token.lastIndex, structure + between.length + 1, isString];
   }
+  if (structure + text.length - from > MAX_STRUCTURE) return undefined;
   try {
     return JSON.parse(json + text.slice(from));
   } catch {

@@ -5,7 +5,7 @@ import { type Line, readLines, type TextFile } from "./lines.js";
 import { badRow } from "./table.js";
 
 function parseTitle(text: string): { symbol: string; title: string } | undefined {
-  const match = /^([^\t]+)\t(?:\d*\t)?([^\t]+)\t*$/.exec(text);
+  const match = /^([^\t]+)\t(?:\d*\t)?(?!\d+\t*$)([^\t]+)\t*$/.exec(text);
   const symbol = match && parseClassCode(match[1]!);
   if (!match || !symbol) return undefined;
   const title = match[2]!.trim();

@@ -74,5 +74,5 @@ function csvSql({ path, gzipped }: TextFile, { names, separator, line }: CsvHead
   const columns = names.map((_, index) => `c${index}: 'VARCHAR'`).join(", ");
   return `read_csv(${sqlString(literalPath(path))}, columns = {${columns}}, delim = ${sqlString(separator)},
     quote = '"', escape = '"', header = false, skip = ${line}, auto_detect = false, hive_partitioning = false,
-    compression = '${gzipped ? "gzip" : "none"}', store_rejects = true, rejects_limit = 100000)`;
+    compression = '${gzipped ? "gzip" : "none"}', strict_mode = false, store_rejects = true, rejects_limit = 100000)`;
 }

@@ -1,15 +1,14 @@
 // Feather (Arrow's IPC format), one record batch at a time. flechette decodes only what is in memory, and HUPD's file
 // unpacks to gigabytes, so the file is cut into its messages here. Arrow streams, as `datasets` saves them, read too.
 import { type FileHandle, open } from "node:fs/promises";
-import { type Table as ArrowTable, CompressionType, setCompressionCodec, tableFromIPC } from "@uwdata/flechette";
+import { type Table as ArrowTable, CompressionType, setCompressionCodec, Type, tableFromIPC } from "@uwdata/flechette";
 import { compressFrameSync, decompressFrameSync } from "lz4-napi";
 import { messageOf, PatentlabError } from "../../errors.js";
 import { formatBytes } from "../../progress.js";
 import { noKnownColumn } from "./header.js";
-import { badFile, type Recognise, type Row, type Table } from "./table.js";
+import { badFile, type Recognise, ROWS_AT_ONCE, type Row, type Table } from "./table.js";
 
 const MAX_BATCH_BYTES = 1e9;
-const ROWS_AT_ONCE = 2048;
 const FILE_MAGIC = "ARROW1";
 const RECORD_BATCH = 3;
 
@@ -31,12 +30,13 @@ export async function openFeather(path: string, size: number, recognise: Recogni
   async function* rows(onBytes?: (bytes: number) => void): AsyncGenerator<Row[]> {
     let done = 0;
     for await (const { batch, end } of batchesOf(path, size)) {
-      const columns = names.map((_, index) => (wanted.includes(index) ? batch.getChildAt(index) : undefined));
+      if (batch.numRows === 0) continue;
+      const columns = names.map((_, index) => (wanted.includes(index) ? cellReader(batch, index) : undefined));
       for (let start = 0; start < batch.numRows; start += ROWS_AT_ONCE) {
         const length = Math.min(ROWS_AT_ONCE, batch.numRows - start);
         yield decoding(path, () =>
           Array.from({ length }, (_, row): Row => {
-            const values = columns.map((column) => column?.at(start + row));
+            const values = columns.map((column) => column?.(start + row));
             return { type: "row", position: `row ${++done}`, names, values };
           }),
         );
@@ -45,6 +45,19 @@ export async function openFeather(path: string, size: number, recognise: Recogni
     }
   }
   return { names, rows };
+}
+
+/** Reads a column's cell by its row. Buffer decodes short strings several times faster than flechette's TextDecoder. */
+function cellReader(batch: ArrowTable, index: number): (row: number) => unknown {
+  const { type, data } = batch.getChildAt(index);
+  const cells = data[0]!;
+  if (type.typeId !== Type.Utf8 && type.typeId !== Type.LargeUtf8) return (row) => cells.at(row);
+  const { values, offsets } = cells as unknown as { values: Uint8Array; offsets: Int32Array | BigInt64Array };
+  const bytes = Buffer.from(values.buffer, values.byteOffset, values.length);
+  return (row) =>
+    cells.nullCount > 0 && !cells.isValid(row)
+      ? null
+      : bytes.toString("utf8", Number(offsets[row]), Number(offsets[row + 1]));
 }
 
 /** The schema as a batch without rows, then each record batch. */

@@ -20,6 +20,6 @@ export function adjustLensRecord(record: ApplicationRecord, legalStatus: string 
   if (decision) record.published_decision ??= decision;
   if (isGrant && record.date_published !== undefined) {
     record.patent_issue_date ??= record.date_published;
-    delete record.date_published;
+    record.date_published = undefined;
   }
 }

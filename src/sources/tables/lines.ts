@@ -8,7 +8,7 @@ import { formatBytes } from "../../progress.js";
 import { checkExpansion } from "../zip.js";
 import { badFile, MAX_ROW_BYTES } from "./table.js";
 
-const CHUNK_BYTES = 1 << 18;
+const CHUNK_BYTES = 1 << 17;
 const [LF, CR] = [10, 13];
 
 export const NOT_UTF8 = 'it is not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in Excel)';

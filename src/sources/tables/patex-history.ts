@@ -55,12 +55,13 @@ export async function* readHistory(
   side: SideTable,
   options: ReadOptions,
 ): AsyncGenerator<SourceItem[]> {
-  const spill = await mkdtemp(join(tmpdir(), "patentlab-"));
+  const spill = await mkdtemp(join(options.scratch ?? tmpdir(), "patentlab-"));
   try {
     using database = await openDatabase({ memory_limit: MEMORY_LIMIT, temp_directory: spill });
     const { connection } = database;
+    const number = `trim(c${side.numberIndex}::VARCHAR)`;
     const query = `CREATE TABLE facts AS
-      SELECT trim(c${side.numberIndex}::VARCHAR) AS number,
+      SELECT if(length(${number}) = 7, '0' || ${number}, ${number}) AS number,
         bool_or(upper(trim(c${side.codeIndex}::VARCHAR)) IN (${side.codes.map(sqlString).join(", ")})) AS fact
       FROM ${table.sql} WHERE c${side.numberIndex} IS NOT NULL GROUP BY ALL ORDER BY ALL`;
     await runWatched(connection, query, size, options).catch((error) => {

@@ -3,21 +3,20 @@ import { PatentlabError } from "../../errors.js";
 import type { ApplicationRecord } from "../../patent/application.js";
 import { dateReadings, isAmbiguousDate, parseDate } from "../../patent/dates.js";
 import { isForeignNumber, recordId } from "../../patent/numbers.js";
-import { note, plural, warn } from "../../progress.js";
-import { badValue, isMissing, quote, readCode } from "../cells.js";
+import { warn } from "../../progress.js";
+import { badValue, quote, readCode } from "../cells.js";
 import { type Cells, cleanCells, pickCells } from "../clean-record.js";
-import { columnKey } from "../columns.js";
 import { parseList } from "../python-literal.js";
 import type { ReadOptions, SourceItem } from "../source.js";
 import type { ColumnMap } from "./column-map.js";
 import { type DateOrders, surveyDateOrders } from "./date-order.js";
-import { listNames } from "./header.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { adjustLensRecord } from "./lens.js";
 import { TOO_LONG } from "./lines.js";
-import { type BadRow, badFile, badRow, MAX_COLUMNS, MAX_ROW_BYTES, type Row, type Table } from "./table.js";
+import { sideTableOf } from "./patex-history.js";
+import { type BadRow, badFile, badRow, MAX_ROW_BYTES, type Row, type Table } from "./table.js";
+import { TableNotes } from "./table-notes.js";
 
-const NUMBER_FIELDS = ["application_number", "publication_number", "patent_number"] as const;
 const OTHER_OFFICE: SourceItem = { type: "skipped", reason: "from another patent office" };
 
 export class RecordReader {
@@ -25,10 +24,8 @@ export class RecordReader {
   private readonly table: Table;
   private readonly map: ColumnMap;
   private readonly layouts = new WeakMap<readonly string[], Layout>();
-  /** Each column name met so far, and whether it was read. */
-  private readonly names = new Map<string, boolean>();
+  private readonly notes = new TableNotes();
   private dateOrders: DateOrders | undefined;
-  private oddNumbers: { count: number; example: string } | undefined;
 
   constructor(path: string, table: Table, map: ColumnMap) {
     this.path = path;
@@ -47,7 +44,7 @@ export class RecordReader {
       yield rows.map((row) => (row.type === "row" ? this.toItem(row) : row));
     }
     if (count === 0) warn(options, `${this.path}: it has no rows.`);
-    else this.report(options);
+    else this.notes.tell(this.path, this.map, options);
   }
 
   private layout({ names }: Row): Layout {
@@ -55,8 +52,9 @@ export class RecordReader {
     if (layout) return layout;
     layout = layoutOf(names, this.map);
     this.layouts.set(names, layout);
-    for (const [index, name] of names.entries()) {
-      if (name !== "" && this.names.size < MAX_COLUMNS) this.names.set(name, layout.read.includes(index));
+    this.notes.sawColumns(names, layout.read);
+    if (sideTableOf(names)) {
+      throw badFile(this.path, "PatEx's side tables are read only as CSV or Parquet. Save it as one of those.");
     }
     if (layout.repeated === undefined) return layout;
     throw badFile(this.path, `two columns are named ${quote(layout.repeated)}. Rename or remove one.`);
@@ -78,7 +76,7 @@ export class RecordReader {
   private needsDateOrder(row: Row): boolean {
     return this.layout(row).dates.some(({ index, order }) => {
       const value = row.values[index];
-      return !order && typeof value === "string" && mayHaveYearLast(value) && isAmbiguousDate(value);
+      return !order && typeof value === "string" && !/^\d{4}/.test(value) && isAmbiguousDate(value);
     });
   }
 
@@ -95,8 +93,12 @@ export class RecordReader {
       const office = readCode(row.values[layout.jurisdiction], "jurisdiction");
       if (office !== undefined && !/^(?:u\.?s\.?a?\.?|uspto|united states.*)$/i.test(office)) return OTHER_OFFICE;
       const record = cleanCells(this.withWholeDates(cells, row, layout));
-      if (layout.lensStatus !== undefined) adjustLensRecord(record, readCode(row.values[layout.lensStatus], "status"));
-      else if (this.isForeign(record, cells, position)) return OTHER_OFFICE;
+      if (layout.lensStatus === undefined) {
+        const odd = oddNumber(record, cells);
+        if (odd && isForeignNumber(odd) && recordId(record) === record.id) return OTHER_OFFICE;
+        if (odd) this.notes.sawOddNumber(odd, position);
+      } else adjustLensRecord(record, readCode(row.values[layout.lensStatus], "legal status"));
+      this.notes.sawRecord(record, position);
       return { type: "record", source: layout.source, record, position };
     } catch (error) {
       if (!(error instanceof PatentlabError)) throw error;
@@ -130,48 +132,19 @@ export class RecordReader {
     }
     return cells;
   }
+}
 
-  /** Looks at the numbers that were not the USPTO's: another office's are skipped, and the rest are counted. */
-  private isForeign(record: ApplicationRecord, cells: Cells, position: string): boolean {
-    for (const field of NUMBER_FIELDS) {
-      if (record[field] !== undefined || isMissing(cells[field])) continue;
-      const isDocument = field !== "application_number" && (record.publication_number ?? record.patent_number);
-      const text = readCode(cells[field], field);
-      if (isDocument || text === undefined || /^0+$/.test(text)) continue;
-      if (recordId(record) === record.id && isForeignNumber(text)) return true;
-      this.oddNumbers ??= { count: 0, example: `${field} ${quote(text)} at ${position}` };
-      this.oddNumbers.count++;
-      break;
-    }
-    return false;
-  }
-
-  private report(options: ReadOptions): void {
-    const names = [...this.names.keys()];
-    const ignored = names.filter((name) => !this.names.get(name) && !this.map.has(columnKey(name)));
-    if (ignored.length > 0) {
-      note(options, `${this.path}: ignored ${listNames(ignored)}. To read a column, add --map COLUMN=FIELD.`);
-    }
-    const keys = new Set(names.map(columnKey));
-    const absent = [...this.map].filter(([key]) => !keys.has(key)).map(([, { name }]) => name);
-    if (absent.length > 0) warn(options, `${this.path}: --map names ${listNames(absent)}, but it has no such column.`);
-    if (!this.oddNumbers) return;
-    const { count, example } = this.oddNumbers;
-    warn(
-      options,
-      `${this.path}: ${plural(count, "row has", "rows have")} a number that is not the USPTO's, such as ${example}. It serves only as the table's own id.`,
-    );
-  }
+/** What a row gives as its application, publication or patent number, if that is not a number of the USPTO's. */
+function oddNumber(record: ApplicationRecord, cells: Cells): string | undefined {
+  const application = record.application_number ? undefined : readCode(cells.application_number, "application_number");
+  if (application || record.publication_number || record.patent_number) return application;
+  const document = readCode(cells.publication_number ?? cells.patent_number, "publication_number");
+  return document && /[^0.]/.test(document) ? document : undefined;
 }
 
 function asList(value: unknown): unknown[] | undefined {
   if (typeof value === "string") return parseList(value);
   return Array.isArray(value) ? value : undefined;
-}
-
-/** A quick test that spares dates that begin with the year. */
-function mayHaveYearLast(text: string): boolean {
-  return !/^\d{4}/.test(text);
 }
 
 function textLength(values: readonly unknown[]): number {

@@ -6,6 +6,8 @@ import type { Position, SourceItem } from "../source.js";
 /** The largest row, line or JSON value. The longest US applications are a few tens of megabytes. */
 export const MAX_ROW_BYTES = 64e6;
 export const MAX_COLUMNS = 2000;
+/** Rows in small batches are garbage before the collector has to move them. */
+export const ROWS_AT_ONCE = 256;
 
 export interface Row {
   type: "row";
