@@ -6,6 +6,9 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
+/** The share of their full size that the large suites run at, as in `PATENTLAB_BENCH_SCALE=0.1`. */
+export const SCALE = Number(process.env.PATENTLAB_BENCH_SCALE ?? 1);
+
 export function dataPath(...parts) {
   if (!process.env.PATENTLAB_DATA) throw new Error("Set PATENTLAB_DATA to the folder of real records.");
   return resolve(process.env.PATENTLAB_DATA, ...parts);
