@@ -49,7 +49,7 @@ export interface Explanation {
   contributions: Contribution[];
 }
 
-export interface ExplainOptions {
+export interface ExplainOptions extends Monitor {
   label: number;
   /** For networks. Default: Integrated Gradients. */
   method?: "integrated-gradients" | "smoothgrad";

@@ -12,6 +12,9 @@ const ESTIMATORS: Readonly<Record<string, () => Promise<Estimator>>> = {
   roberta: async () => (await import("./encoder/encoders.js")).roberta,
   distilroberta: async () => (await import("./encoder/encoders.js")).distilroberta,
   "metadata-mlp": async () => (await import("./network/metadata-mlp.js")).metadataMlp,
+  longformer: async () => (await import("./encoder/longformer.js")).longformer,
+  "embedding-logistic": async () => (await import("./words/word-networks.js")).embeddingLogistic,
+  cnn: async () => (await import("./words/word-networks.js")).cnn,
 };
 
 export const MODEL_NAMES: readonly string[] = Object.keys(ESTIMATORS);

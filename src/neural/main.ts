@@ -5,6 +5,7 @@ import type { Calls, FromNeural, RequestOf, ResultOf, ToNeural } from "./message
 import type { Classifier } from "./networks/classifier.js";
 import { limitThreadsToQuota } from "./torch/device.js";
 import { writeSafetensors } from "./torch/safetensors.js";
+import { attribute } from "./training/attribution.js";
 import { predict, train } from "./training/classification.js";
 import type { Job } from "./training/job.js";
 import { openNetwork } from "./training/open-network.js";
@@ -24,6 +25,7 @@ const handlers: Handlers = {
   },
   train: (request, job) => train(network!, request, job),
   predict: (request, job) => predict(network!, request, job),
+  attribute: (request, job) => attribute(network!, request, job),
   save({ folder }) {
     writeSafetensors(join(folder, "model.safetensors"), network!.parameters.named());
     return null;

@@ -5,7 +5,7 @@ import type { ErrorCode } from "../errors.js";
 /** A BERT-family encoder: the facts of its `config.json`. */
 export interface EncoderSpec {
   kind: "encoder";
-  family: "bert" | "distilbert" | "roberta";
+  family: "bert" | "distilbert" | "roberta" | "longformer";
   vocabulary: number;
   /** Rows of the position table, of which the first `firstPosition` are never used. */
   positions: number;
@@ -21,10 +21,20 @@ export interface EncoderSpec {
   dropout: number;
   attentionDropout: number;
   headDropout: number;
+  /** A Longformer's attention window in each layer, counting both sides. */
+  windows?: number[];
+  /** For a Longformer whose backbone is a shorter encoder, that encoder. */
+  extends?: EncoderSpec;
+}
+
+/** A network over whole words. */
+export interface WordSpec {
+  kind: "embedding-sum" | "cnn";
+  vocabulary: number;
 }
 
 /** The part of a classifier that reads tokens. networks/classifier.ts builds each kind. */
-export type TextSpec = EncoderSpec;
+export type TextSpec = EncoderSpec | WordSpec;
 
 /** One column of metadata. In either kind, 0 stands for an unknown value. */
 export interface FieldSpec {
@@ -118,11 +128,31 @@ export interface TrainResult {
   precision: "fp32" | "bf16";
 }
 
+export interface AttributeRequest {
+  /** One row. */
+  rows: Rows;
+  /** For each token, 1 if the blank input keeps it, as it does an encoder's special tokens, and otherwise 0. */
+  fixed: number[];
+  label: number;
+  method: "integrated-gradients" | "smoothgrad";
+  seed: number;
+}
+
+/** All in log odds of the label against the rest. */
+export interface Attributions {
+  /** Of the blank input. */
+  baseline: number;
+  score: number;
+  tokens: Float64Array;
+  fields: Float64Array;
+}
+
 export interface Calls {
   open: (request: OpenRequest) => null;
   train: (request: TrainRequest) => TrainResult;
   /** Log probabilities, `rows × classCount`. */
   predict: (request: { rows: Rows; precision: Precision }) => Float32Array;
+  attribute: (request: AttributeRequest) => Attributions;
   /** Writes `model.safetensors`. */
   save: (request: { folder: string }) => null;
 }
@@ -136,6 +166,7 @@ export type NeuralEvent =
   | { type: "estimate"; seconds: number; device: string; precision: string; threads: number }
   | { type: "step"; step: number; steps: number; epoch: number; loss: number }
   | { type: "scored"; rows: number; total: number }
+  | { type: "attributing"; passes: number }
   | ({ type: "epoch" } & EpochRecord);
 
 /** Calls are made one at a time. `cancel` asks the running one to stop. */

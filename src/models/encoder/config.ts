@@ -42,7 +42,26 @@ const bertSchema = common.extend({
   classifier_dropout: z.number().min(0).lt(1).nullish(),
 });
 
-const configSchema = z.discriminatedUnion("model_type", [distilbertSchema, bertSchema]);
+const window = z.int().positive().multipleOf(2);
+
+const longformerSchema = bertSchema.extend({
+  model_type: z.literal("longformer"),
+  attention_window: z.union([window, z.array(window)]).default(512),
+});
+
+const configSchema = z.discriminatedUnion("model_type", [distilbertSchema, bertSchema, longformerSchema]);
+
+/** A backbone's configuration and tokenizer files, by name. */
+export type BackboneFiles = ReadonlyMap<string, string>;
+
+function windowsOf({
+  attention_window: windows,
+  num_hidden_layers: layers,
+}: z.infer<typeof longformerSchema>): number[] {
+  if (typeof windows === "number") return Array.from({ length: layers }, () => windows);
+  if (windows.length !== layers) throw new Error(`attention_window has ${windows.length} values for ${layers} layers`);
+  return windows;
+}
 
 function specOf(config: z.infer<typeof configSchema>): EncoderSpec {
   const shared = {
@@ -82,6 +101,7 @@ function specOf(config: z.infer<typeof configSchema>): EncoderSpec {
     dropout: config.hidden_dropout_prob,
     attentionDropout: config.attention_probs_dropout_prob,
     headDropout: config.classifier_dropout ?? config.hidden_dropout_prob,
+    ...(config.model_type === "longformer" && { family: "longformer", windows: windowsOf(config) }),
   };
 }
 
@@ -96,7 +116,7 @@ export function parseEncoderConfig(text: string, file: string): EncoderSpec {
     const cause = issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error);
     throw new PatentlabError(
       "input",
-      `${file} describes no encoder that patentlab has (${cause}). Give --backbone a BERT, DistilBERT or RoBERTa model.`,
+      `${file} describes no encoder that patentlab has (${cause}). Give --backbone a BERT, DistilBERT, RoBERTa or Longformer model.`,
     );
   }
 }

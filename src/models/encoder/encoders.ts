@@ -3,12 +3,12 @@ import { resolveBackbone } from "../../runtime/hub.js";
 import type { Estimator } from "../model.js";
 import { networkEstimator } from "../network/estimator.js";
 import type { NetworkKind } from "../network/kind.js";
-import { readEncoderInput } from "./encoder-input.js";
+import { type EncoderVariant, readEncoderInput } from "./encoder-input.js";
 
 /** Below this many rows, smaller batches and more epochs give fine-tuning the steps that it needs. */
 const SMALL_COHORT = 5000;
 
-export function encoderKind(name: string, usualBackbone: string): NetworkKind {
+export function encoderKind(name: string, usualBackbone: string, variant?: EncoderVariant): NetworkKind {
   return {
     summary: `${name}, fine-tuned on the text, with or without metadata`,
     tuning: [
@@ -37,9 +37,9 @@ export function encoderKind(name: string, usualBackbone: string): NetworkKind {
       async fit(_, settings, monitor) {
         const weights = !settings.fromScratch;
         const folder = await resolveBackbone(settings.backbone ?? usualBackbone, monitor, { weights });
-        return { ...(await readEncoderInput(folder, settings)), backbone: weights ? folder : undefined };
+        return { ...(await readEncoderInput(folder, settings, variant)), backbone: weights ? folder : undefined };
       },
-      load: readEncoderInput,
+      load: (folder, settings) => readEncoderInput(folder, settings, variant),
     },
   };
 }

@@ -1,11 +1,11 @@
 // An application as an encoder reads it: `[CLS] section [SEP] section [SEP]`, in the backbone's own subwords.
-import { Tokenizer } from "tokenizers";
+import { type Encoding, Tokenizer } from "tokenizers";
 import { messageOf, PatentlabError } from "../../errors.js";
 import type { Inputs } from "../../features/inputs.js";
 import { TextReader } from "../../features/texts.js";
 import type { Section } from "../../patent/application.js";
 import { classLevels } from "../../patent/classes.js";
-import type { TokenizedRow } from "../network/kind.js";
+import type { Spelling, TokenizedRow } from "../network/kind.js";
 
 // Only the start of a long text is tokenized. The spare tokens keep a word that this cuts in two out of what is used.
 const BYTES_PER_TOKEN = 6;
@@ -42,6 +42,26 @@ function conditionsOf(inputs: Inputs, section: Section): string[] {
   });
 }
 
+/** What is taken from one section's encoding: an item for each token. The text opens with `prefix`. */
+type Reading<T> = (encoding: Encoding, source: { text: string; prefix: string; section: Section }) => T[];
+
+/** The word that each token is a piece of, as the text spells it but in lower case. */
+const readWords: Reading<Spelling> = (encoding, { text, prefix, section }) => {
+  // Offsets count code points.
+  const [characters, prefixLength] = [[...text], [...prefix].length];
+  const [offsets, wordIds] = [encoding.getOffsets(), encoding.getWordIds()];
+  const spans = new Map<unknown, [start: number, end: number]>();
+  for (const [token, word] of wordIds.entries())
+    spans.set(word, [spans.get(word)?.[0] ?? offsets[token]![0]!, offsets[token]![1]!]);
+  const words = new Map<unknown, Spelling>();
+  for (const [word, [start, end]] of spans) {
+    // A byte-level tokenizer has tokens for line breaks and runs of spaces.
+    const name = characters.slice(start, end).join("").trim().toLowerCase() || "(white space)";
+    words.set(word, end <= prefixLength && prefix ? { name } : { name, section });
+  }
+  return wordIds.map((word) => words.get(word)!);
+};
+
 export class Subwords {
   readonly #tokenizer: Tokenizer;
   readonly #first: number;
@@ -68,34 +88,54 @@ export class Subwords {
     }
   }
 
-  async tokenize(inputs: Inputs, { sections, conditional, maxTokens }: Layout): Promise<TokenizedRow[]> {
-    const bySection: number[][][] = [];
+  tokenize(inputs: Inputs, layout: Layout): Promise<TokenizedRow[]> {
+    return this.#layOut(inputs, layout, (encoding) => encoding.getIds(), [this.#first, this.#separator]);
+  }
+
+  /** The word behind each token of the first row. */
+  async spell(input: Inputs, layout: Layout): Promise<Spelling[]> {
+    return (await this.#layOut(input, layout, readWords, [null, null]))[0]!.ids;
+  }
+
+  async #layOut<T>(
+    inputs: Inputs,
+    { sections, conditional, maxTokens }: Layout,
+    read: Reading<T>,
+    [first, separator]: [T, T],
+  ): Promise<{ ids: T[]; cut: boolean }[]> {
+    const bySection: T[][][] = [];
     for (const section of sections) {
       const prefixes = conditional && section === sections[0] ? conditionsOf(inputs, section) : [];
-      bySection.push(await this.#startsOf(inputs, section, prefixes, maxTokens + SPARE_TOKENS));
+      bySection.push(await this.#startsOf(inputs, section, prefixes, maxTokens + SPARE_TOKENS, read));
     }
     return inputs.filings.map((_, row) => {
       const texts = bySection.map((rows) => rows[row]!);
       const lengths = texts.map((ids) => ids.length);
       const shares = shareRoom(lengths, maxTokens - 1 - sections.length);
       return {
-        ids: [this.#first, ...texts.flatMap((ids, index) => [...ids.slice(0, shares[index]), this.#separator])],
+        ids: [first, ...texts.flatMap((ids, index) => [...ids.slice(0, shares[index]), separator])],
         cut: shares.some((share, index) => share < lengths[index]!),
       };
     });
   }
 
   /** Each row's ids: all of them, or at least `wanted`. */
-  async #startsOf(inputs: Inputs, section: Section, prefixes: string[], wanted: number): Promise<number[][]> {
+  async #startsOf<T>(
+    inputs: Inputs,
+    section: Section,
+    prefixes: string[],
+    wanted: number,
+    read: Reading<T>,
+  ): Promise<T[][]> {
     const texts = inputs.texts[section]!;
     using reader = new TextReader(texts);
-    const ids: number[][] = [];
+    const ids: T[][] = [];
     let pending = [...inputs.filings.keys()];
     for (let bytes = BYTES_PER_TOKEN * wanted; pending.length > 0; bytes *= 4) {
       const starts = pending.map((row) => (prefixes[row] ?? "") + reader.bytes(row).toString("utf8", 0, bytes));
       const encodings = await this.#tokenizer.encodeBatch(starts, { addSpecialTokens: false });
       pending.forEach((row, index) => {
-        ids[row] = encodings[index]!.getIds();
+        ids[row] = read(encodings[index]!, { text: starts[index]!, prefix: prefixes[row] ?? "", section });
       });
       pending = pending.filter((row) => ids[row]!.length < wanted && texts.lengths[row]! > bytes);
     }

@@ -28,8 +28,8 @@ function recipeOf(defaults: RecipeDefaults, settings: ModelSettings): Recipe {
     headLr: settings.headLr ?? defaults.headLr,
     balance: settings.balance === "sample",
     accumulate: settings.accumulate,
-    gradientCheckpointing: settings.gradientCheckpointing ?? false,
-    precision: settings.precision ?? "auto",
+    gradientCheckpointing: settings.gradientCheckpointing ?? defaults.gradientCheckpointing ?? false,
+    precision: settings.precision ?? defaults.precision ?? "auto",
     seed: settings.seed,
   };
 }

@@ -2,7 +2,7 @@
 import type { Inputs } from "../../features/inputs.js";
 import type { Recipe, TextSpec } from "../../neural/messages.js";
 import type { Monitor } from "../../progress.js";
-import type { ModelSettings } from "../model.js";
+import type { Contribution, ModelSettings } from "../model.js";
 import type { Tuning } from "../tuning.js";
 
 export interface TokenizedRow {
@@ -10,6 +10,9 @@ export interface TokenizedRow {
   /** Whether some of the text did not fit. */
   cut: boolean;
 }
+
+/** The word that a token is part of. Null for a token that the model adds, such as `[CLS]`. */
+export type Spelling = Pick<Contribution, "name" | "section"> | null;
 
 /** How applications become the token ids of a text network. */
 export interface TextInput {
@@ -21,13 +24,18 @@ export interface TextInput {
   readonly adviceWhenCut: string;
   /** It is given a few hundred rows at a time. */
   tokenize(inputs: Inputs): Promise<TokenizedRow[]>;
+  /** One for each of the ids that `tokenize` gives the first row. */
+  spell(input: Inputs): Promise<Spelling[]>;
+  /** The word of each id, where the network's logits are a sum over its words. */
+  readonly additiveWords?: readonly string[];
   save(folder: string, classCount: number): Promise<void>;
 }
 
 export type RecipeDefaults = Pick<
   Recipe,
   "epochs" | "patience" | "batchSize" | "lr" | "headLr" | "weightDecay" | "schedule" | "maxGradientNorm"
->;
+> &
+  Partial<Pick<Recipe, "gradientCheckpointing" | "precision">>;
 
 export interface NetworkKind {
   summary: string;

@@ -1,13 +1,17 @@
 import { PatentlabError } from "../../errors.js";
-import type { Inputs } from "../../features/inputs.js";
+import { type Inputs, selectInputs } from "../../features/inputs.js";
 import type { ClassifierSpec, Precision, Rows } from "../../neural/messages.js";
 import { type Monitor, startStep } from "../../progress.js";
 import type { NeuralProcess } from "../../runtime/process.js";
-import type { Explanation, Model } from "../model.js";
+import type { ExplainOptions, Explanation, Model, WordWeight } from "../model.js";
+import { contributionsOf, strongestWords } from "./contributions.js";
 import { type Description, writeDescription } from "./description.js";
 import type { TextInput } from "./kind.js";
 import { encodeMetadata, fieldSpecsOf } from "./metadata.js";
 import { inChunks, noTokens, packTokens } from "./token-rows.js";
+
+/** SmoothGrad draws the same noise each time, so that an explanation can be repeated. */
+const NOISE_SEED = 0;
 
 export function specOf({ columns, ...sizes }: Description, text: TextInput | undefined): ClassifierSpec {
   return { ...sizes, text: text?.spec ?? null, fields: fieldSpecsOf(columns) };
@@ -17,6 +21,7 @@ export function specOf({ columns, ...sizes }: Description, text: TextInput | und
 export class NetworkModel implements Model {
   details: Model["details"];
   history: Model["history"];
+  readonly topWords: Model["topWords"];
   readonly #process: NeuralProcess;
   readonly #description: Description;
   readonly #text: TextInput | undefined;
@@ -28,6 +33,9 @@ export class NetworkModel implements Model {
     this.#text = text;
     // In bf16 a score would depend, in its third digit, on the machine and on the rows beside it.
     this.#precision = precision === "bf16" ? "bf16" : "fp32";
+    // With metadata an MLP follows, and a word has no weight of its own.
+    const words = description.columns.length === 0 ? text?.additiveWords : undefined;
+    this.topWords = words && ((label, count) => this.#topWords(words, label, count));
   }
 
   async #rowsOf(inputs: Inputs): Promise<Rows> {
@@ -57,8 +65,36 @@ export class NetworkModel implements Model {
     return scores;
   }
 
-  async explain(): Promise<Explanation> {
-    throw new PatentlabError("usage", "This network cannot explain its scores.");
+  async explain(
+    inputs: Inputs,
+    { label, method = "integrated-gradients", ...monitor }: ExplainOptions,
+  ): Promise<Explanation> {
+    const input = selectInputs(inputs, [0]);
+    const spellings = (await this.#text?.spell(input)) ?? [];
+    const advance = startStep(monitor, "Explaining", "passes");
+    const attributions = await this.#process.call(
+      "attribute",
+      {
+        rows: await this.#rowsOf(input),
+        fixed: spellings.map((word) => (word ? 0 : 1)),
+        label,
+        method,
+        seed: NOISE_SEED,
+      },
+      { signal: monitor.signal, onEvent: (event) => event.type === "attributing" && advance(event.passes) },
+    );
+    const { baseline, score } = attributions;
+    const contributions = contributionsOf(attributions, spellings, this.#description.columns, input.filings[0]!);
+    return { method, baseline, score, contributions };
+  }
+
+  async #topWords(words: readonly string[], label: number, count: number): Promise<WordWeight[]> {
+    const tokens = packTokens([...words.map((_, id) => [id]), []].map((ids) => ({ ids, cut: false })));
+    const scores = await this.#process.call("predict", {
+      rows: { tokens, fields: new Float32Array() },
+      precision: "fp32",
+    });
+    return strongestWords(words, scores, label, count);
   }
 
   async save(folder: string): Promise<void> {

@@ -7,6 +7,7 @@ import { tidy } from "../torch/scope.js";
 import { cat, type Tensor } from "../torch/tensor.js";
 import { Encoder } from "./encoder.js";
 import type { Head, Pass, TextNetwork } from "./text-network.js";
+import { Cnn, EmbeddingSum } from "./word-networks.js";
 
 const MLP_DROPOUT = 0.1;
 // Small, so that a category with few rows stays near the others and is no fingerprint to memorise.
@@ -24,6 +25,10 @@ function createTextNetwork(parameters: Parameters, spec: TextSpec): TextNetwork 
   switch (spec.kind) {
     case "encoder":
       return new Encoder(parameters, spec);
+    case "embedding-sum":
+      return new EmbeddingSum(parameters, spec);
+    case "cnn":
+      return new Cnn(parameters, spec);
   }
 }
 

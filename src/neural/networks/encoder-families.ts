@@ -41,13 +41,16 @@ const BERT: Family = {
   head: { hidden: "bert.pooler.dense", output: "classifier", activation: "tanh", dropsInput: false },
 };
 
+const ROBERTA: Family = {
+  ...BERT,
+  prefix: "roberta",
+  head: { hidden: "classifier.dense", output: "classifier.out_proj", activation: "tanh", dropsInput: true },
+};
+
 export const FAMILIES: Readonly<Record<EncoderSpec["family"], Family>> = {
   bert: BERT,
-  roberta: {
-    ...BERT,
-    prefix: "roberta",
-    head: { hidden: "classifier.dense", output: "classifier.out_proj", activation: "tanh", dropsInput: true },
-  },
+  roberta: ROBERTA,
+  longformer: { ...ROBERTA, prefix: "longformer" },
   distilbert: {
     prefix: "distilbert",
     layers: "transformer.layer",

@@ -1,4 +1,4 @@
-// The encoder of BERT (Devlin et al., 2019), DistilBERT and RoBERTa, on packed batches.
+// The encoder of BERT (Devlin et al., 2019), DistilBERT, RoBERTa and Longformer, on packed batches.
 import type { EncoderSpec } from "../messages.js";
 import { recompute } from "../torch/autograd.js";
 import { integers } from "../torch/create.js";
@@ -8,8 +8,10 @@ import { tidy } from "../torch/scope.js";
 import { DTYPES, type Tensor } from "../torch/tensor.js";
 import { type Attention, FullAttention } from "./attention.js";
 import { FAMILIES, type Family } from "./encoder-families.js";
+import { extendEncoder } from "./extend-encoder.js";
 import { firstTokens, placesInRows } from "./packing.js";
 import type { Head, Pass, TextNetwork } from "./text-network.js";
+import { WindowedAttention } from "./windowed-attention.js";
 
 class EncoderLayer {
   readonly attention: Attention;
@@ -21,10 +23,12 @@ class EncoderLayer {
   readonly #dropout: number;
   readonly #attentionOutputDropout: number;
 
-  constructor(parameters: Parameters, spec: EncoderSpec) {
+  constructor(parameters: Parameters, spec: EncoderSpec, window: number | undefined) {
     const { width, feedForwardWidth, initialDeviation, layerNormEpsilon } = spec;
     const { layer: names, dropsAttentionOutput } = FAMILIES[spec.family];
-    this.attention = new FullAttention(parameters, names, spec);
+    this.attention = window
+      ? new WindowedAttention(parameters, names, spec, window)
+      : new FullAttention(parameters, names, spec);
     this.#attentionOutput = new Linear(parameters.under(names.attentionOutput), width, width, initialDeviation);
     this.#attentionNorm = new LayerNorm(parameters.under(names.attentionNorm), width, layerNormEpsilon);
     this.#expand = new Linear(parameters.under(names.expand), width, feedForwardWidth, initialDeviation);
@@ -70,7 +74,10 @@ export class Encoder implements TextNetwork {
     this.#tokenTypes = spec.tokenTypes > 0 ? table("token_type_embeddings", spec.tokenTypes) : undefined;
     this.#norm = new LayerNorm(embeddings.under("LayerNorm"), spec.width, spec.layerNormEpsilon);
     const layers = this.parameters.under(this.#family.layers);
-    this.#layers = Array.from({ length: spec.layers }, (_, index) => new EncoderLayer(layers.under(index), spec));
+    this.#layers = Array.from(
+      { length: spec.layers },
+      (_, index) => new EncoderLayer(layers.under(index), spec, spec.windows?.[index]),
+    );
   }
 
   embed(ids: Tensor): Tensor {
@@ -123,11 +130,12 @@ export class Encoder implements TextNetwork {
   loadBackbone(weights: ReadonlyMap<string, Tensor>, source: string): void {
     // A masked language model has no pooler; BERT's head then starts from nothing.
     const values = new Map([...this.parameters.named()].filter(([name]) => name.startsWith("pooler.")));
-    const prefix = `${this.#family.prefix}.`;
     for (const [stored, value] of weights) {
-      const name = stored.startsWith(prefix) ? stored.slice(prefix.length) : stored;
+      // Any family's prefix will do: Longformers made by its authors' script keep RoBERTa's.
+      const name = stored.replace(/^(bert|distilbert|roberta|longformer)\./, "");
       values.set(name.replace(/\.gamma$/, ".weight").replace(/\.beta$/, ".bias"), value);
     }
-    this.parameters.load(values, source);
+    const shorter = this.#spec.extends;
+    this.parameters.load(shorter ? extendEncoder(values, shorter, this.#spec) : values, source);
   }
 }
