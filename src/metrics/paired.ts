@@ -24,7 +24,7 @@ function subtract(a: Float64Array, b: Float64Array): Float64Array {
   return a.map((value, row) => value - b[row]!);
 }
 
-function difference(value: number, variance: number, bound: number): Difference {
+export function difference(value: number, variance: number, bound: number): Difference {
   const pValue = value === 0 ? 1 : normalPValue(value / Math.sqrt(variance));
   return { ...normalInterval(value, variance, -bound, bound), pValue };
 }
