@@ -5,13 +5,16 @@ import { fileURLToPath } from "node:url";
 
 const PRODUCT_ROWS = [
   ["cli", "index"],
+  ["server"],
   ["demo"],
+  ["review", "studies"],
   ["tasks"],
   ["models"],
+  ["search"],
   ["runtime"],
   ["features", "corpus"],
   ["sources", "workspace"],
-  ["patent", "metrics"],
+  ["patent", "metrics", "charts"],
   ["download", "duckdb"],
   ["progress", "validate"],
   ["errors", "package", "random"],
@@ -31,7 +34,7 @@ export function mayImport(file, target) {
   const [from, to] = [partOf(file), partOf(target)];
   if (rowOf(from) < 0 || rowOf(to) < 0) return false;
   if (from.neural && !to.neural) return SHARED_WITH_NEURAL.includes(to.name);
-  if (to.neural && !from.neural) return to.name === "messages" && ["runtime", "models"].includes(from.name);
+  if (to.neural && !from.neural) return to.name === "messages" && ["runtime", "search", "models"].includes(from.name);
   return from.name === to.name || rowOf(from) < rowOf(to);
 }
 

@@ -22,9 +22,9 @@ export interface DemoResult {
   /** The demo's own workspace, in the folder `demo` of the one given. */
   workspace: string;
   data: "hupd-sample" | "generated";
-  model: ModelInfo;
+  model: ModelInfo<"acceptance">;
   /** One held-out application, scored. */
-  prediction: ExplainedPrediction;
+  prediction: ExplainedPrediction<"acceptance">;
 }
 
 const NAME = "demo";
@@ -76,6 +76,6 @@ export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
     ...monitor,
   });
   const [first] = await readHeldOut(new ModelFolder(workspace, NAME).path, outcomeSchema);
-  const prediction = await explain({ workspace, name: NAME, application: first!.id, ...monitor });
+  const prediction = await explain({ workspace, name: NAME, task: "acceptance", application: first!.id, ...monitor });
   return { workspace, data, model, prediction };
 }

@@ -4,7 +4,7 @@ import { PatentlabError } from "../errors.js";
 import { type Monitor, warn } from "../progress.js";
 import { acquireLock } from "../workspace/lock.js";
 import { type WorkspaceOptions, workspacePaths } from "../workspace/paths.js";
-import { infoOf, type ModelInfo } from "./saved/manifest.js";
+import type { ModelInfo } from "./saved/manifest.js";
 import { ModelFolder } from "./saved/model-folder.js";
 import { TrainingRun } from "./training-run.js";
 
@@ -12,19 +12,29 @@ import { TrainingRun } from "./training-run.js";
  * The saved models, by name. One that cannot be read is left out with a warning.
  *
  * @example
- * for (const { name, scores } of await listModels()) console.log(name, scores?.auc?.value);
+ * for (const { name, task, scores } of await listModels()) console.log(name, task, scores);
  */
 export async function listModels(options: WorkspaceOptions & Monitor = {}): Promise<ModelInfo[]> {
   const models: ModelInfo[] = [];
   for (const folder of await ModelFolder.all(options.workspace)) {
     try {
-      models.push(infoOf(folder.name, await folder.readManifest()));
+      models.push(await folder.readInfo());
     } catch (error) {
       if (!(error instanceof PatentlabError)) throw error;
       warn(options, error.message);
     }
   }
   return models;
+}
+
+/**
+ * What one saved model is, and how well it did.
+ *
+ * @example
+ * const { task, scores } = await describeModel({ name: "g06f" });
+ */
+export function describeModel({ workspace, name }: WorkspaceOptions & { name: string }): Promise<ModelInfo> {
+  return new ModelFolder(workspace, name).readInfo();
 }
 
 /** Keeps other processes from training or removing the model of this name. */

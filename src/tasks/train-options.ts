@@ -4,26 +4,21 @@ import { z } from "zod";
 import { type Cohort, cohortSchema } from "../corpus/cohort.js";
 import { PatentlabError } from "../errors.js";
 import { META_FIELDS, type MetaField } from "../features/inputs.js";
-import type { Estimator } from "../models/model.js";
-import { findEstimator } from "../models/registry.js";
 import { type Tuning, tuningSchema } from "../models/tuning.js";
 import { SECTIONS, type Section } from "../patent/application.js";
 import type { Monitor } from "../progress.js";
 import { flagOf, validateOptions } from "../validate.js";
 import type { WorkspaceOptions } from "../workspace/paths.js";
 import { SPLITS, type SplitKind } from "./dataset/split.js";
+import { TASKS, type TaskName } from "./registry.js";
+import type { Task } from "./task.js";
 
-export const TASKS = ["acceptance"] as const;
-
-export type TaskName = (typeof TASKS)[number];
-
-export const DEFAULT_MODEL = "ensemble";
 export const DEFAULT_SEED = 1729;
 
 /** Everything that decides what a run learns. The same recipe on the same corpus gives the same model. */
 export interface Recipe extends Tuning {
   task: TaskName;
-  /** Default: `ensemble`, which needs no runtime. */
+  /** Default: the task's best model that needs no runtime; for acceptance, `ensemble`. */
   model?: string;
   /** The sections to read; `[]` for none. Default: all that the cohort has for the ensemble, else the abstract. */
   text?: Section[];
@@ -46,7 +41,8 @@ export interface Recipe extends Tuning {
   calibrate?: boolean;
 }
 
-export interface TrainOptions extends Recipe, WorkspaceOptions, Monitor {
+export interface TrainOptions<Name extends TaskName = TaskName> extends Recipe, WorkspaceOptions, Monitor {
+  task: Name;
   /** What to save the model as. */
   name: string;
   /** `auto` (the default), `cpu`, `mps`, `cuda` or `cuda:N`. */
@@ -96,34 +92,16 @@ export function recipeOf(options: TrainOptions): Recipe {
   return JSON.parse(JSON.stringify(recipe));
 }
 
-function refuse(message: string): never {
-  throw new PatentlabError("usage", message);
-}
+/** The options that mean something to every task. Each task names the others that it takes. */
+const COMMON_OPTIONS = ["task", "model", "text", "meta", "cohort", "split", "testFrom", "seed"];
 
-/** The recipe's estimator, once it is clear that it can do what the recipe asks. */
-export async function estimatorFor(recipe: Recipe): Promise<Estimator> {
-  const { model = DEFAULT_MODEL, text, meta } = recipe;
-  const estimator = await findEstimator(model);
-  const member =
-    recipe.with !== undefined && estimator.tuning.includes("with") ? await findEstimator(recipe.with) : undefined;
-  if (member && (!member.needsRuntime || member.text === "none")) {
-    refuse(`--with takes a network that reads text, such as distilbert, not ${recipe.with}.`);
-  }
-  const allowed: string[] = [...estimator.tuning, ...(member?.tuning ?? [])];
-  const stray = Object.keys(tuningSchema.shape).find((option) => option in recipe && !allowed.includes(option));
-  if (stray) refuse(`${flagOf(stray)} means nothing to ${model}. Leave it out, or choose another --model.`);
-
-  const field = meta?.find((asked) => !estimator.meta.includes(asked));
-  if (field)
-    refuse(`${model} cannot read the ${field} field. Leave it out of --meta, or use --model ${DEFAULT_MODEL}.`);
-  if (text?.length === 0 && (estimator.text === "required" || member)) {
-    refuse(`${recipe.with ?? model} needs text. For metadata alone, use --model ${DEFAULT_MODEL} or metadata-mlp.`);
-  }
-  if (text?.length && estimator.text === "none") refuse(`${model} reads no text. Leave --text out.`);
-  if (meta?.length === 0 && (text?.length === 0 || estimator.text === "none")) {
-    refuse("With neither text nor metadata there is nothing to learn from. Give --text or --meta.");
-  }
+/** Refuses a recipe that its task or its model cannot follow. */
+export function checkRecipe(recipe: Recipe, task: Task): Promise<{ needsRuntime: boolean }> {
+  const known: readonly string[] = [...COMMON_OPTIONS, ...Object.keys(tuningSchema.shape), ...task.options];
+  const stray = Object.keys(recipe).find((option) => !known.includes(option));
+  if (stray)
+    throw new PatentlabError("usage", `${flagOf(stray)} means nothing to the task ${recipe.task}. Leave it out.`);
   if (recipe.testFrom !== undefined && (recipe.split ?? "time") !== "time")
-    refuse("--test-from goes with --split time.");
-  return estimator;
+    throw new PatentlabError("usage", "--test-from goes with --split time.");
+  return task.check(recipe);
 }

@@ -1,3 +1,4 @@
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { openCorpus } from "../corpus/corpus.js";
 import { PatentlabError } from "../errors.js";
@@ -5,12 +6,13 @@ import { VERSION } from "../package.js";
 import { note, warn } from "../progress.js";
 import { findRuntime } from "../runtime/locate.js";
 import { workspacePaths } from "../workspace/paths.js";
-import { type Dataset, hashOf, loadDataset } from "./acceptance/dataset.js";
-import { trainAcceptance } from "./acceptance/train-acceptance.js";
+import { type Dataset, hashOf } from "./dataset/parts.js";
 import { lockModel } from "./manage-models.js";
-import { infoOf, type ModelInfo } from "./saved/manifest.js";
+import { findTask, type TaskName } from "./registry.js";
+import type { ModelInfo } from "./saved/manifest.js";
 import { ModelFolder } from "./saved/model-folder.js";
-import { DEFAULT_MODEL, estimatorFor, type Recipe, recipeOf, type TrainOptions } from "./train-options.js";
+import { writeHeldOut, writeLearned } from "./saved/records.js";
+import { checkRecipe, type Recipe, recipeOf, type TrainOptions } from "./train-options.js";
 import { TrainingRun } from "./training-run.js";
 
 /** Decides between going on and starting afresh, so that neither a model nor a checkpoint is lost unasked. */
@@ -46,7 +48,7 @@ async function settleRecipe(
  * const { scores } = await train({ task: "acceptance", name: "g06f", cohort: { classes: ["G06F"] } });
  * console.log(scores?.auc);
  */
-export async function train(options: TrainOptions): Promise<ModelInfo> {
+export async function train<Task extends TaskName>(options: TrainOptions<Task>): Promise<ModelInfo<Task>> {
   const started = performance.now();
   const { workspace, name, device, onProgress, signal } = options;
   const asked = recipeOf(options);
@@ -55,38 +57,46 @@ export async function train(options: TrainOptions): Promise<ModelInfo> {
 
   const run = new TrainingRun(workspacePaths(workspace).runs, name);
   const recipe = await settleRecipe(asked, options, run, target);
-  const estimator = await estimatorFor(recipe);
-  if (estimator.needsRuntime || recipe.with !== undefined) await findRuntime(options);
+  const task = await findTask(recipe.task);
+  if ((await checkRecipe(recipe, task)).needsRuntime) await findRuntime(options);
   if (!options.resume) await run.remove();
 
   try {
     await run.prepare();
-    let dataset: Dataset;
+    let dataset: Dataset<unknown>;
     let corpusFingerprint: string;
     {
       using corpus = await openCorpus(workspace);
-      dataset = await loadDataset(corpus, recipe, estimator, join(run.scratch, "texts"), options);
+      dataset = await task.loadDataset(corpus, recipe, join(run.scratch, "texts"), options);
       corpusFingerprint = corpus.fingerprint;
     }
     await run.begin(recipe, hashOf(dataset));
 
     const staged = join(run.scratch, "model");
     const context = { folder: run.checkpoints, refit: dataset.split.kind === "none", device, onProgress, signal };
-    const findings = await trainAcceptance(recipe, estimator, dataset, staged, context);
-    const manifest = await target.commit(staged, {
+    await mkdir(staged);
+    const { outcomes, findings, ...fit } = await task.fit(recipe, dataset, staged, context);
+    await writeHeldOut(staged, outcomes);
+    await writeLearned(staged, dataset);
+    const { train, validation, test } = dataset;
+    const info = await target.commit(staged, {
       task: recipe.task,
-      model: recipe.model ?? DEFAULT_MODEL,
+      model: recipe.model ?? task.defaultModel,
       recipe,
       cohort: recipe.cohort ?? {},
       split: dataset.split,
+      rows: { train: train.cases.length, validation: validation.cases.length, test: test.cases.length },
+      leftOut: dataset.leftOut,
+      generated: [train, validation, test].some(({ cases }) => cases.some(({ generated }) => generated)),
       corpusFingerprint,
+      ...fit,
       ...findings,
       createdAt: new Date().toISOString(),
       seconds: (performance.now() - started) / 1000,
       patentlabVersion: VERSION,
     });
     await run.remove();
-    return infoOf(name, manifest);
+    return info as ModelInfo<Task>;
   } catch (error) {
     const stopped = error instanceof PatentlabError && error.code === "cancelled";
     if (await run.suspend(stopped))

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
-import { renderTraining } from "../score-tables.js";
-import { renderExplanation } from "./explain.js";
+import { renderExplanation, renderTraining } from "../views/render.js";
 
 const REASONS_SHOWN = 8;
 
@@ -18,7 +17,9 @@ export function addDemoCommand(program: Command): void {
       if (json) return printJson(result);
       const { model, prediction, workspace } = result;
       const next = `To look further: patentlab -w "${workspace}" evaluate ${model.name}`;
-      return print([renderTraining(model), renderExplanation(prediction, REASONS_SHOWN), next].join("\n\n"));
+      return print(
+        [renderTraining(model), renderExplanation("acceptance", prediction, REASONS_SHOWN), next].join("\n\n"),
+      );
     }),
   );
 }

@@ -3,7 +3,7 @@ import { addCohortOptions, cohortOf } from "../cohort-options.js";
 import { deviceOption, mapOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
-import { renderEvaluation } from "../score-tables.js";
+import { renderEvaluation } from "../views/render.js";
 
 export function addEvaluateCommand(program: Command): void {
   const command = program

@@ -1,39 +1,11 @@
 import type { Command } from "commander";
-import { sigmoid } from "../../metrics/log-odds.js";
-import type { Contribution } from "../../models/model.js";
-import { formatCount } from "../../progress.js";
-import type { ExplainedPrediction } from "../../tasks/explain.js";
-import type { ClassWords } from "../../tasks/top-words.js";
+import type { ClassWords } from "../../tasks/task.js";
 import { positiveInteger } from "../arguments.js";
 import { deviceOption, mapOption } from "../model-options.js";
-import { percent, print, printJson, table } from "../output.js";
+import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";
-import { GENERATED_NOTICE, PROBABILITY_NOTICE } from "../score-tables.js";
-
-const METHODS = { exact: "exact", "integrated-gradients": "Integrated Gradients", smoothgrad: "SmoothGrad" };
-
-function signed(effect: number): string {
-  return `${effect < 0 ? "" : "+"}${effect.toFixed(3)}`;
-}
-
-function rowOf({ kind, name, section, value, effect }: Contribution): string[] {
-  if (kind === "word") return [`"${name}"`, section ?? "text", signed(effect)];
-  return [value === undefined || value === null ? name : `${name}: ${value}`, kind.replace("-", " "), signed(effect)];
-}
-
-export function renderExplanation(result: ExplainedPrediction, top: number): string {
-  const { id, probability, baseline, method, contributions, warnings = [], generated } = result;
-  const rows = contributions.slice(0, top).map(rowOf);
-  const rest = contributions.slice(top);
-  if (rest.length > 0)
-    rows.push([`${formatCount(rest.length)} others`, "", signed(rest.reduce((sum, { effect }) => sum + effect, 0))]);
-  return [
-    ...(generated ? [GENERATED_NOTICE] : []),
-    [`${id}: ${percent(probability)}, from a starting point of ${percent(sigmoid(baseline))}`, ...warnings].join("\n"),
-    table(["What", "Where", `Log odds (${METHODS[method]})`], rows),
-    `${PROBABILITY_NOTICE}\nThese are associations: rewording that raises the figure need not raise the real odds.`,
-  ].join("\n\n");
-}
+import { signed } from "../views/figures.js";
+import { paragraphs, renderExplanation } from "../views/render.js";
 
 function renderWords(classes: readonly ClassWords[]): string {
   const tables = classes.map(({ label, words }) =>
@@ -42,13 +14,13 @@ function renderWords(classes: readonly ClassWords[]): string {
       words.map(({ word, section, weight }) => [word, section ?? "text", signed(weight)]),
     ),
   );
-  return [...(classes[0]?.generated ? [GENERATED_NOTICE] : []), ...tables].join("\n\n");
+  return paragraphs(classes[0]?.generated, ...tables);
 }
 
 export function addExplainCommand(program: Command): void {
   const command = program
     .command("explain")
-    .description("show what raises and lowers one application's probability, or each class's top words")
+    .description("show what led a model to its answer for one application, or each class's top words")
     .argument("<name>", "a saved model")
     .argument("[application]", "a file that holds one application, or the number of one in the corpus")
     .option("--top <n>", "how many lines to show; an explanation in JSON has them all", positiveInteger, 20)
@@ -63,8 +35,10 @@ export function addExplainCommand(program: Command): void {
         return json ? printJson(classes) : print(renderWords(classes));
       }
       const { explain } = await import("../../tasks/explain.js");
+      const { describeModel } = await import("../../tasks/manage-models.js");
+      const { task } = await describeModel({ ...environment, name });
       const result = await explain({ ...environment, name, application, method, map, device });
-      return json ? printJson(result) : print(renderExplanation(result, top));
+      return json ? printJson(result) : print(renderExplanation(task, result, top));
     }),
   );
 }

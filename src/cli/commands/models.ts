@@ -3,21 +3,20 @@ import { formatCount } from "../../progress.js";
 import type { ModelInfo } from "../../tasks/saved/manifest.js";
 import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";
-import { withInterval } from "../score-tables.js";
+import { viewOf } from "../views/render.js";
 
 function renderModels(models: readonly ModelInfo[]): string {
   if (models.length === 0) return "There are no models yet. Make one with `patentlab train`.";
-  const rows = models.map(({ name, task, model, settings, split, rows, scores, generated }) => [
-    generated ? `${name} (generated data)` : name,
-    task,
-    settings.with ? `${model} with ${settings.with}` : model,
-    [...settings.text, ...settings.meta].join(","),
-    split.kind,
-    formatCount(rows.test),
-    scores?.accuracy.value.toFixed(3) ?? "-",
-    withInterval(scores?.auc ?? null),
+  const rows = models.map((info) => [
+    info.generated ? `${info.name} (generated data)` : info.name,
+    info.task,
+    info.settings.with ? `${info.model} with ${info.settings.with}` : info.model,
+    [...info.settings.text, ...info.settings.meta].join(","),
+    info.split.kind,
+    formatCount(info.rows.test),
+    viewOf(info.task).headline(info),
   ]);
-  return table(["Name", "Task", "Model", "Reads", "Split", "Test rows", "Accuracy", "AUC"], rows);
+  return table(["Name", "Task", "Model", "Reads", "Split", "Test rows", "Score"], rows);
 }
 
 export function addModelsCommand(program: Command): void {

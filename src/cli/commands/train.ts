@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { MODEL_NAMES } from "../../models/registry.js";
+import { TASKS } from "../../tasks/registry.js";
 import type { TrainOptions } from "../../tasks/train-options.js";
 import { decimal, integer, list } from "../arguments.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
 import { deviceOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
-import { renderTraining } from "../score-tables.js";
+import { renderTraining } from "../views/render.js";
 
 /** A list in which `none` stands for the empty one. */
 function choices(text: string, earlier: string[] = []): string[] {
@@ -17,9 +18,9 @@ export function addTrainCommand(program: Command): void {
   const command = program
     .command("train")
     .description("train a model on a cohort, test it and save it")
-    .argument("<task>", "what to predict: acceptance")
+    .argument("<task>", `what to predict: ${TASKS.join(", ")}`)
     .requiredOption("--name <name>", "what to save the model as")
-    .option("--model <model>", `${MODEL_NAMES.join(", ")} (default: ensemble)`)
+    .option("--model <model>", `${MODEL_NAMES.join(", ")} (default: the task's best without the runtime)`)
     .option("--text <sections>", "title, abstract, claims, background, summary, description, or none", choices)
     .option("--meta <fields>", "examiner, year, examiner-rate, art-unit, class, entity, or none", choices)
     .option("--with <model>", "add a network, such as distilbert, to the ensemble")
@@ -52,7 +53,7 @@ export function addTrainCommand(program: Command): void {
   addCohortOptions(command).action((task: TrainOptions["task"], options) =>
     run(command, async (environment, json) => {
       const { train } = await import("../../tasks/train.js");
-      const { MATURE_SHARE } = await import("../../tasks/acceptance/cases.js");
+      const { MATURE_SHARE } = await import("../../tasks/acceptance/labels.js");
       const info = await train({
         ...options,
         ...environment,

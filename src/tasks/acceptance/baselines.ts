@@ -8,10 +8,11 @@ import { findEstimator } from "../../models/registry.js";
 import type { Monitor } from "../../progress.js";
 import { readStored } from "../../workspace/stored.js";
 import { defaultMeta } from "../dataset/choose-inputs.js";
+import type { Part } from "../dataset/parts.js";
 import { settingsSchema } from "../saved/manifest.js";
 import type { Outcome } from "./assess.js";
 import { UNCHANGED } from "./calibrator.js";
-import type { Part } from "./dataset.js";
+import type { Granted } from "./labels.js";
 import { asDrafts, draftLacks, Scorer } from "./scorer.js";
 
 const BASELINES = ["metadataOnly", "yearOnly"] as const;
@@ -73,7 +74,7 @@ export async function loadBaselines(folder: string): Promise<BaselineScorers> {
 
 /** Scores decided applications with a model and its baselines. */
 export async function outcomesOf(
-  { cases, inputs }: Omit<Part, "groups">,
+  { cases, inputs }: Part<Granted>,
   scorer: Scorer,
   baselines: BaselineScorers,
   monitor: Monitor,
@@ -84,7 +85,7 @@ export async function outcomesOf(
   for (const [name, baseline] of baselines) columns.set(name, await baseline.scorer.probabilities(inputs, monitor));
   return cases.map(({ id, label, filing }, row) => ({
     id,
-    label: label === 1 ? 1 : 0,
+    label,
     probability: probabilities[row]!,
     ...Object.fromEntries([...columns].map(([name, values]) => [name, values[row]])),
     year: filing.year,

@@ -7,6 +7,8 @@ import type { Monitor } from "../../progress.js";
 import { asDraft } from "../dataset/filing.js";
 import { type Line, lineSchema } from "./calibrator.js";
 
+export const CALIBRATION_FILE = "calibration.json";
+
 export const calibrationSchema = z.object({
   line: lineSchema,
   /** For a model that reads what a draft lacks: the line fitted with that hidden, and the years that it knows. */

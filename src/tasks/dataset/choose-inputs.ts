@@ -34,9 +34,8 @@ export interface TextChoice {
 }
 
 /** Every section that half of the rows with text have. A title alone counts as text only where there is little else. */
-export function defaultSections(texts: Inputs["texts"], rowCount: number): TextChoice {
+export function defaultSections(texts: Inputs["texts"], gathered: readonly Section[], rowCount: number): TextChoice {
   const all = Array.from({ length: rowCount }, (_, row) => row);
-  const gathered = Object.keys(texts) as Section[];
   for (const telling of [gathered.filter((section) => section !== "title"), gathered]) {
     const rows = all.filter((row) => hasAnySection(texts, telling, row));
     if (rows.length < Math.min(ENOUGH_TEXTS, rowCount / 2)) continue;

@@ -14,7 +14,12 @@ export interface Submitted {
   application: Partial<Application>;
 }
 
-export type Submission = Submitted | { id: string; error: string };
+export interface Unscored {
+  id: string;
+  error: string;
+}
+
+export type Submission = Submitted | Unscored;
 
 export interface SubmissionOptions {
   /** Files or folders, in any format that `importFiles` reads. */

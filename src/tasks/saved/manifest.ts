@@ -4,16 +4,16 @@ import { META_FIELDS } from "../../features/inputs.js";
 import type { EpochScores, ModelSettings } from "../../models/model.js";
 import { tuningSchema } from "../../models/tuning.js";
 import { SECTIONS } from "../../patent/application.js";
-import type { AcceptanceScores, Baselines } from "../acceptance/assess.js";
-import { calibrationSchema, type ModelCalibration } from "../acceptance/scorer.js";
 import { LEFT_OUT_REASONS, type LeftOut } from "../dataset/left-out.js";
 import { SPLITS, type Split } from "../dataset/split.js";
-import { type Recipe, recipeSchema, TASKS, type TaskName } from "../train-options.js";
+import { TASKS, type TaskName, type TypesByTask } from "../registry.js";
+import { type Recipe, recipeSchema } from "../train-options.js";
+import { countSchema } from "./figures.js";
 
 export const MANIFEST_VERSION = 1;
 
-/** What a saved model is, what it learned from, and how well it did. */
-export interface ModelInfo {
+/** What is known of a saved model, whatever its task. */
+export interface CommonInfo {
   name: string;
   task: TaskName;
   model: string;
@@ -25,14 +25,9 @@ export interface ModelInfo {
   split: Split;
   rows: { train: number; validation: number; test: number };
   leftOut: LeftOut;
-  /** The accepted share of the training and validation rows. */
-  grantRate: number;
   /** Whether it learned from generated records. Its figures are then illustrations, not results. */
   generated: boolean;
   corpusFingerprint: string;
-  /** On the test part; null under `split: "none"`. */
-  scores: AcceptanceScores | null;
-  baselines: Baselines | null;
   /** What the fit chose, such as the best epoch. */
   details: Record<string, string | number | boolean>;
   history: EpochScores[];
@@ -41,12 +36,10 @@ export interface ModelInfo {
   patentlabVersion: string;
 }
 
-/** The name is the folder's, so that a copy can be given another. */
-export interface Manifest extends Omit<ModelInfo, "name"> {
-  version: typeof MANIFEST_VERSION;
-  calibration: ModelCalibration;
-  files: Record<string, string>;
-}
+/** What a saved model is, what it learned from, and how well it did. `task` tells the kinds apart. */
+export type ModelInfo<Task extends TaskName = TaskName> = {
+  [Name in Task]: CommonInfo & { task: Name } & TypesByTask[Name]["findings"];
+}[Task];
 
 export const settingsSchema = tuningSchema.extend({
   text: z.array(z.enum(SECTIONS)),
@@ -56,41 +49,18 @@ export const settingsSchema = tuningSchema.extend({
   pastOnly: z.boolean(),
 });
 
-const estimate = z.object({ value: z.number(), low: z.number(), high: z.number() });
-const count = z.int().nonnegative();
-
-const scoresSchema = z.object({
-  rows: count,
-  accuracy: estimate,
-  balancedAccuracy: estimate.nullable(),
-  auc: estimate.nullable(),
-  logLoss: estimate,
-  brier: estimate,
-  precision: estimate.nullable(),
-  recall: estimate.nullable(),
-  confusion: z.object({ truePositives: count, falsePositives: count, falseNegatives: count, trueNegatives: count }),
-  aucWithinYears: estimate.nullable(),
-  balancedAccuracyAtBaseRate: estimate.nullable(),
-  calibrationError: z.number(),
-});
-
-export const manifestSchema: z.ZodType<Manifest> = z.object({
-  version: z.literal(MANIFEST_VERSION),
+/** The name is the folder's, so that a copy can be given another. The task's findings stand beside these keys. */
+export const commonSchema: z.ZodType<Omit<CommonInfo, "name">> = z.object({
   task: z.enum(TASKS),
   model: z.string(),
   recipe: recipeSchema,
   settings: settingsSchema,
   cohort: cohortSchema,
   split: z.object({ kind: z.enum(SPLITS), seed: z.int(), testFrom: z.int().nullable() }),
-  rows: z.object({ train: count, validation: count, test: count }),
-  leftOut: z.partialRecord(z.enum(LEFT_OUT_REASONS), count),
-  grantRate: z.number().min(0).max(1),
+  rows: z.object({ train: countSchema, validation: countSchema, test: countSchema }),
+  leftOut: z.partialRecord(z.enum(LEFT_OUT_REASONS), countSchema),
   generated: z.boolean(),
   corpusFingerprint: z.string(),
-  scores: scoresSchema.nullable(),
-  baselines: z
-    .object({ majority: scoresSchema, metadataOnly: scoresSchema.nullable(), yearOnly: scoresSchema.nullable() })
-    .nullable(),
   details: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
   history: z.array(
     z.object({ epoch: z.number(), trainLoss: z.number(), validationLoss: z.number(), validationAccuracy: z.number() }),
@@ -98,11 +68,7 @@ export const manifestSchema: z.ZodType<Manifest> = z.object({
   createdAt: z.string(),
   seconds: z.number(),
   patentlabVersion: z.string(),
-  calibration: calibrationSchema,
-  files: z.record(z.string(), z.string()),
 });
 
-export function infoOf(name: string, manifest: Manifest): ModelInfo {
-  const { version: _version, calibration: _calibration, files: _files, ...info } = manifest;
-  return { name, ...info };
-}
+/** The SHA-256 of every other file, by path. */
+export const filesSchema = z.object({ version: z.literal(MANIFEST_VERSION), files: z.record(z.string(), z.string()) });

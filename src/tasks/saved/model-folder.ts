@@ -4,10 +4,12 @@ import { createReadStream, existsSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
+import type { z } from "zod";
 import { PatentlabError } from "../../errors.js";
 import { workspacePaths } from "../../workspace/paths.js";
 import { readStored } from "../../workspace/stored.js";
-import { MANIFEST_VERSION, type Manifest, manifestSchema } from "./manifest.js";
+import { findTask } from "../registry.js";
+import { type CommonInfo, commonSchema, filesSchema, MANIFEST_VERSION, type ModelInfo } from "./manifest.js";
 
 const MANIFEST_FILE = "manifest.json";
 const NAME = /^[A-Za-z0-9][\w.-]{0,79}$/;
@@ -57,17 +59,23 @@ export class ModelFolder {
     );
   }
 
-  /** Reads the manifest alone. */
-  readManifest(): Promise<Manifest> {
+  #read<T>(schema: z.ZodType<T>): Promise<T> {
     this.assertExists();
-    return readStored(join(this.path, MANIFEST_FILE), manifestSchema, MANIFEST_VERSION);
+    return readStored(join(this.path, MANIFEST_FILE), schema, MANIFEST_VERSION);
+  }
+
+  /** Reads the manifest alone. */
+  async readInfo(): Promise<ModelInfo> {
+    const common = await this.#read(commonSchema);
+    const findings = await this.#read((await findTask(common.task)).findingsSchema);
+    return { name: this.name, ...common, ...findings } as ModelInfo;
   }
 
   /** Reads the manifest and checks every file against it. */
-  async open(): Promise<Manifest> {
-    const manifest = await this.readManifest();
-    const found = await checksums(this.path, (file) => Object.hasOwn(manifest.files, file));
-    for (const [file, checksum] of Object.entries(manifest.files)) {
+  async open(): Promise<ModelInfo> {
+    const { files } = await this.#read(filesSchema);
+    const found = await checksums(this.path, (file) => Object.hasOwn(files, file));
+    for (const [file, checksum] of Object.entries(files)) {
       if (found[file] === checksum) continue;
       const fault = found[file] ? "has changed" : "is missing";
       throw new PatentlabError(
@@ -75,12 +83,12 @@ export class ModelFolder {
         `The model "${this.name}" is damaged: ${join(this.path, file)} ${fault}. Restore it from a copy, or train it again.`,
       );
     }
-    return manifest;
+    return this.readInfo();
   }
 
-  /** Adds the manifest to the files in `staged`, and moves them into place. */
-  async commit(staged: string, contents: Omit<Manifest, "version" | "files">): Promise<Manifest> {
-    const manifest: Manifest = { version: MANIFEST_VERSION, ...contents, files: await checksums(staged, () => true) };
+  /** Adds the manifest to the files in `staged`, and moves them into place. `contents` holds the task's findings too. */
+  async commit(staged: string, contents: Omit<CommonInfo, "name">): Promise<ModelInfo> {
+    const manifest = { version: MANIFEST_VERSION, ...contents, files: await checksums(staged, () => true) };
     await writeFile(join(staged, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`);
     for (const file of [...Object.keys(manifest.files), MANIFEST_FILE]) {
       await using handle = await open(join(staged, file), "r+");
@@ -94,7 +102,7 @@ export class ModelFolder {
     }
     await rename(staged, own);
     await rm(this.#replaced, { recursive: true, force: true });
-    return manifest;
+    return { name: this.name, ...contents } as ModelInfo;
   }
 
   async remove(): Promise<void> {

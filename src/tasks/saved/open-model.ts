@@ -1,58 +1,53 @@
-import { join } from "node:path";
 import { PatentlabError } from "../../errors.js";
 import type { RunContext } from "../../models/model.js";
-import { findEstimator, MODEL_NAMES } from "../../models/registry.js";
 import type { Monitor } from "../../progress.js";
 import { validateOptions } from "../../validate.js";
 import type { WorkspaceOptions } from "../../workspace/paths.js";
-import { readStored } from "../../workspace/stored.js";
-import { Scorer } from "../acceptance/scorer.js";
-import { Familiarity, profileSchema } from "../dataset/profile.js";
+import { Familiarity } from "../dataset/profile.js";
+import { findTask, type TaskName, type TypesByTask } from "../registry.js";
+import type { Predictor } from "../task.js";
 import { deviceSchema } from "../train-options.js";
-import type { Manifest } from "./manifest.js";
+import type { ModelInfo } from "./manifest.js";
 import { ModelFolder } from "./model-folder.js";
+import { readProfile } from "./records.js";
 
-export const WEIGHTS_FOLDER = "weights";
-export const PROFILE_FILE = "profile.json";
-
-export interface ModelOptions extends WorkspaceOptions, Monitor {
+export interface ModelOptions<Task extends TaskName = TaskName> extends WorkspaceOptions, Monitor {
   /** The name of a saved model. */
   name: string;
+  /** Refuse a model of any other task. This also narrows the type of the result. */
+  task?: Task;
   /** For a network: `auto` (the default), `cpu`, `mps`, `cuda` or `cuda:N`. */
   device?: string;
 }
 
 /** A saved model, ready to score. */
-export interface OpenModel extends AsyncDisposable {
+export interface OpenModel<Task extends TaskName = TaskName> extends AsyncDisposable {
   path: string;
-  manifest: Manifest;
-  scorer: Scorer;
+  info: ModelInfo<Task>;
   familiarity: Familiarity;
+  predictor: Predictor<TypesByTask[Task]>;
 }
 
-export async function openModel({ workspace, name, device, onProgress, signal }: ModelOptions): Promise<OpenModel> {
-  const context: RunContext = { ...validateOptions(deviceSchema, { device }), onProgress, signal };
+/** Checks every file of a saved model, without loading it. */
+export async function checkedModel<Task extends TaskName>(
+  options: ModelOptions<Task>,
+): Promise<Pick<OpenModel<Task>, "path" | "info">> {
+  const { workspace, name, task } = options;
   const folder = new ModelFolder(workspace, name);
-  const manifest = await folder.open();
-  const { model, settings, calibration } = manifest;
-  if (!MODEL_NAMES.includes(model)) {
-    throw new PatentlabError(
-      "storage",
-      `The model "${name}" is a ${model}, which this patentlab does not have. Upgrade patentlab to open it.`,
-    );
+  const info = await folder.open();
+  if (task !== undefined && info.task !== task) {
+    throw new PatentlabError("usage", `"${name}" is a model for ${info.task}, not for ${task}. Name another.`);
   }
-  const familiarity = new Familiarity(await readStored(join(folder.path, PROFILE_FILE), profileSchema), settings.meta);
-  const estimator = await findEstimator(model);
-  const scorer = new Scorer(
-    await estimator.load(join(folder.path, WEIGHTS_FOLDER), settings, context),
-    calibration,
-    settings.meta,
-  );
-  return {
-    path: folder.path,
-    manifest,
-    scorer,
-    familiarity,
-    [Symbol.asyncDispose]: () => scorer[Symbol.asyncDispose](),
-  };
+  return { path: folder.path, info: info as ModelInfo<Task> };
+}
+
+export async function openModel<Task extends TaskName = TaskName>(
+  options: ModelOptions<Task>,
+): Promise<OpenModel<Task>> {
+  const { device, onProgress, signal } = options;
+  const context: RunContext = { ...validateOptions(deviceSchema, { device }), onProgress, signal };
+  const { path, info } = await checkedModel(options);
+  const saved = { path, info, familiarity: new Familiarity(await readProfile(path), info.settings.meta) };
+  const predictor = (await (await findTask(info.task)).open(saved, context)) as Predictor<TypesByTask[Task]>;
+  return { ...saved, predictor, [Symbol.asyncDispose]: () => predictor[Symbol.asyncDispose]() };
 }

@@ -5,8 +5,14 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import type { z } from "zod";
+import { readStored } from "../../workspace/stored.js";
+import { ExaminerDirectory } from "../dataset/filing.js";
+import type { Dataset } from "../dataset/parts.js";
+import { type Profile, profileOf, profileSchema } from "../dataset/profile.js";
 import { groupOfId } from "../dataset/split.js";
 
+export const WEIGHTS_FOLDER = "weights";
+const PROFILE_FILE = "profile.json";
 const HELD_OUT_FILE = "held-out.jsonl";
 const SEEN_FILE = "seen.f64";
 
@@ -24,9 +30,23 @@ export async function readHeldOut<T>(folder: string, schema: z.ZodType<T>): Prom
   return rows;
 }
 
-/** Keeps the hashes of the ids and texts that a model learned from, so that no later evaluation counts them. */
-export async function writeSeen(folder: string, ids: readonly string[], groups: readonly number[]): Promise<void> {
-  await writeFile(join(folder, SEEN_FILE), Float64Array.from(new Set([...groups, ...ids.map(groupOfId)])).sort());
+/** Keeps a sketch of what a model learned from, and the hashes of its ids and texts, which no evaluation counts. */
+export async function writeLearned(folder: string, dataset: Dataset<unknown> | undefined): Promise<void> {
+  const parts = dataset ? [dataset.train, dataset.validation] : [];
+  const cases = parts.flatMap((part) => part.cases);
+  const hashes = [...parts.flatMap(({ groups }) => [...groups]), ...cases.map(({ id }) => groupOfId(id))];
+  await writeFile(join(folder, SEEN_FILE), Float64Array.from(new Set(hashes)).sort());
+
+  const filings = cases.map(({ filing }) => filing);
+  const examiners = new ExaminerDirectory();
+  for (const examiner of new Set(filings.flatMap(({ examiner }) => examiner ?? [])))
+    examiners.add(examiner, [...dataset!.spellings.get(examiner)!]);
+  const profile = profileOf({ filings, texts: dataset?.train.inputs.texts ?? {} }, examiners);
+  await writeFile(join(folder, PROFILE_FILE), JSON.stringify(profile));
+}
+
+export function readProfile(folder: string): Promise<Profile> {
+  return readStored(join(folder, PROFILE_FILE), profileSchema);
 }
 
 /** Returns whether the model learned from an application with this id or in this group. */

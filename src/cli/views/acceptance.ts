@@ -1,13 +1,11 @@
-import type { Estimate } from "../metrics/intervals.js";
-import type { Difference } from "../metrics/paired.js";
-import { formatCount, plural } from "../progress.js";
-import type { AcceptanceScores, Baselines, SliceScores } from "../tasks/acceptance/assess.js";
-import { describeLeftOut } from "../tasks/dataset/left-out.js";
-import type { Evaluation } from "../tasks/evaluate.js";
-import type { ModelInfo } from "../tasks/saved/manifest.js";
-import { percent, table } from "./output.js";
+import { sigmoid } from "../../metrics/log-odds.js";
+import { formatCount } from "../../progress.js";
+import type { AcceptanceScores, Assessment, Baselines, SliceScores } from "../../tasks/acceptance/assess.js";
+import type { Evaluation } from "../../tasks/evaluate.js";
+import { percent, table } from "../output.js";
+import { contributionTable, figure, pValue, withInterval } from "./figures.js";
+import type { TaskView } from "./view.js";
 
-export const GENERATED_NOTICE = "GENERATED DATA: these figures are an illustration, not a result.";
 export const PROBABILITY_NOTICE =
   "A probability is the share of similar filings that were eventually granted, often with narrower claims. It is not legal advice.";
 
@@ -24,14 +22,6 @@ const FIGURES = {
 } as const;
 
 const MAX_SLICES = 15;
-
-function figure(estimate: Estimate | null): string {
-  return estimate ? estimate.value.toFixed(3) : "-";
-}
-
-export function withInterval(estimate: Estimate | null): string {
-  return estimate ? `${figure(estimate)} (${estimate.low.toFixed(3)} to ${estimate.high.toFixed(3)})` : "-";
-}
 
 function scoreTable(
   name: string,
@@ -64,7 +54,7 @@ function confusionTable({ confusion }: AcceptanceScores): string {
   );
 }
 
-function calibrationTable({ calibration: { error, errorByChance, bins } }: Evaluation): string {
+function calibrationTable({ calibration: { error, errorByChance, bins } }: Assessment): string {
   const rows = bins.map(({ rows, predicted, observed }) => [
     percent(predicted),
     formatCount(rows),
@@ -89,10 +79,8 @@ function sliceTable(title: string, slices: readonly SliceScores[], most: number 
   return [table([title, "Rows", "Granted", "Predicted", "Accuracy", "AUC"], rows) + rest];
 }
 
-function comparisonTable({ name, scores, against }: Evaluation): string[] {
+function comparisonTable({ name, scores, against }: Evaluation<"acceptance">): string[] {
   if (!against) return [];
-  const pValue = (difference: Difference | null): string =>
-    !difference ? "-" : difference.pValue < 0.001 ? "<0.001" : difference.pValue.toFixed(3);
   const rows = (["accuracy", "auc", "logLoss", "brier"] as const).map((key) => {
     const difference = against.difference[key];
     return [
@@ -106,31 +94,23 @@ function comparisonTable({ name, scores, against }: Evaluation): string[] {
   return [table(["Paired", name, against.name, "difference", "p"], rows)];
 }
 
-export function renderEvaluation(evaluation: Evaluation): string {
-  const { name, model, on, scores, baselines, asDraft, leftOut, generated } = evaluation;
-  const without = describeLeftOut(leftOut);
-  const rows = plural(scores.rows, on === "test" ? "held-out application" : "application");
-  return [
-    ...(generated ? [GENERATED_NOTICE] : []),
-    `${name} (${model}) on ${rows}${without ? `; left out: ${without}` : ""}`,
-    scoreTable(name, scores, baselines, asDraft),
-    confusionTable(scores),
+export const acceptanceView: TaskView<"acceptance"> = {
+  headline: ({ scores }) => (scores?.auc ? `AUC ${withInterval(scores.auc)}` : "-"),
+  training: ({ name, scores, baselines }) => [scoreTable(name, scores!, baselines!, null), confusionTable(scores!)],
+  evaluation: (evaluation) => [
+    scoreTable(evaluation.name, evaluation.scores, evaluation.baselines, evaluation.asDraft),
+    confusionTable(evaluation.scores),
     ...comparisonTable(evaluation),
     calibrationTable(evaluation),
     ...sliceTable("Filed", evaluation.byYear),
     ...sliceTable("Subclass", evaluation.byClass, MAX_SLICES),
     ...sliceTable("Entity", evaluation.byEntity),
-  ].join("\n\n");
-}
-
-export function renderTraining({ name, model, scores, baselines, generated }: ModelInfo): string {
-  const results =
-    scores && baselines
-      ? [
-          `${name} (${model}) on ${plural(scores.rows, "held-out application")}`,
-          scoreTable(name, scores, baselines, null),
-          confusionTable(scores),
-        ]
-      : [`${name} (${model}) learned from every row, so it has no score of its own.`];
-  return [...(generated ? [GENERATED_NOTICE] : []), ...results].join("\n\n");
-}
+  ],
+  prediction: ({ probability }) => percent(probability).padStart(6),
+  explanation: (result, top) => [
+    `${result.id}: ${percent(result.probability)}, from a starting point of ${percent(sigmoid(result.baseline))}`,
+    contributionTable(result, top),
+    `${PROBABILITY_NOTICE}\nThese are associations: rewording that raises the figure need not raise the real odds.`,
+  ],
+  notice: PROBABILITY_NOTICE,
+};

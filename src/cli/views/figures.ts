@@ -1,0 +1,37 @@
+// Figures and tables that the views of several tasks share.
+import type { Estimate } from "../../metrics/intervals.js";
+import type { Difference } from "../../metrics/paired.js";
+import type { Contribution, Explanation } from "../../models/model.js";
+import { formatCount } from "../../progress.js";
+import { table } from "../output.js";
+
+export function figure(estimate: Estimate | null): string {
+  return estimate ? estimate.value.toFixed(3) : "-";
+}
+
+export function withInterval(estimate: Estimate | null): string {
+  return estimate ? `${figure(estimate)} (${estimate.low.toFixed(3)} to ${estimate.high.toFixed(3)})` : "-";
+}
+
+export function pValue(difference: Difference | null): string {
+  return !difference ? "-" : difference.pValue < 0.001 ? "<0.001" : difference.pValue.toFixed(3);
+}
+
+export function signed(effect: number): string {
+  return `${effect < 0 ? "" : "+"}${effect.toFixed(3)}`;
+}
+
+function rowOf({ kind, name, section, value, effect }: Contribution): string[] {
+  if (kind === "word") return [`"${name}"`, section ?? "text", signed(effect)];
+  return [value === undefined || value === null ? name : `${name}: ${value}`, kind.replace("-", " "), signed(effect)];
+}
+
+const METHODS = { exact: "exact", "integrated-gradients": "Integrated Gradients", smoothgrad: "SmoothGrad" };
+
+export function contributionTable({ method, contributions }: Explanation, top: number): string {
+  const rows = contributions.slice(0, top).map(rowOf);
+  const rest = contributions.slice(top);
+  if (rest.length > 0)
+    rows.push([`${formatCount(rest.length)} others`, "", signed(rest.reduce((sum, { effect }) => sum + effect, 0))]);
+  return table(["What", "Where", `Log odds (${METHODS[method]})`], rows);
+}
