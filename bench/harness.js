@@ -1,10 +1,11 @@
 // What the suites share: the real records, child processes, and runs in alternation.
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { gunzipSync } from "node:zlib";
 
 /** The share of their full size that the large suites run at, as in `PATENTLAB_BENCH_SCALE=0.1`. */
 export const SCALE = Number(process.env.PATENTLAB_BENCH_SCALE ?? 1);
@@ -13,6 +14,17 @@ export function dataPath(...parts) {
   if (!process.env.PATENTLAB_DATA) throw new Error("Set PATENTLAB_DATA to the folder of real records.");
   return resolve(process.env.PATENTLAB_DATA, ...parts);
 }
+
+/** The records of one of the real JSON Lines files. */
+export function readRecords(name) {
+  const bytes = readFileSync(dataPath(name));
+  const lines = (name.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
+
+export const gigabytes = (bytes) => `${(bytes / 1e9).toFixed(2)} GB`;
+
+export const withInterval = ({ value, low, high }) => `${value.toFixed(3)} (${low.toFixed(3)} to ${high.toFixed(3)})`;
 
 /** Runs `work` with a folder that is removed afterwards. */
 export async function withFolder(work) {

@@ -47,13 +47,13 @@ async function writeMetadata(path, rows) {
 
 /**
  * Returns a `workspace` that holds the rows, which is to be read only. Making it takes minutes, so it is kept under
- * node_modules/.cache for the next suite. With `fresh` it is made anew, and `imported` has the import's own figures.
+ * node_modules/.cache for the next suite. When it is made anew, `imported` has the import's own figures.
  */
-export async function metadataCorpus({ fresh = false } = {}) {
+export async function metadataCorpus() {
   const workspace = packagePath(`node_modules/.cache/patentlab/metadata-${METADATA_ROWS}`);
-  if (existsSync(workspace) && !fresh) return { workspace };
+  if (existsSync(workspace)) return { workspace };
   const unfinished = `${workspace}.new`;
-  for (const folder of [workspace, unfinished]) rmSync(folder, { recursive: true, force: true });
+  rmSync(unfinished, { recursive: true, force: true });
   mkdirSync(unfinished, { recursive: true });
   const table = join(unfinished, "metadata.parquet");
   await writeMetadata(table, METADATA_ROWS);

@@ -1,9 +1,9 @@
 // A year archive in HUPD's layout, from the real applications that have a full description, repeated under new numbers.
-import { createWriteStream, readFileSync } from "node:fs";
+import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { createGzip, gunzipSync } from "node:zlib";
+import { createGzip } from "node:zlib";
 import { packFiles } from "../dist/sources/hupd/pack-files.js";
-import { dataPath } from "./harness.js";
+import { readRecords } from "./harness.js";
 
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
@@ -16,10 +16,7 @@ function templates() {
     inventor_state: "CA",
     inventor_country: "US",
   };
-  return String(gunzipSync(readFileSync(dataPath("full-text.jsonl.gz"))))
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => JSON.parse(line))
+  return readRecords("full-text.jsonl.gz")
     .filter((record) => record.full_description)
     .map(({ title, abstract, claims, full_description }, index) => ({
       application_number: "1@@@",

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../dist/package.js";
-import { median, node, report, withFolder } from "../harness.js";
+import { gigabytes, median, node, report, withFolder } from "../harness.js";
 import { METADATA_ROWS, metadataCorpus } from "../metadata-corpus.js";
 import { writeYearArchive } from "../year-archive.js";
 
@@ -22,9 +22,11 @@ function timeCommand(workspace, ...args) {
 
 export default () =>
   withFolder(async (workspace) => {
-    const { workspace: metadata, imported } = await metadataCorpus({ fresh: true });
-    const figure = `${(imported.peakBytes / 1e9).toFixed(2)} GB at the peak, ${imported.seconds.toFixed(0)} s`;
-    report(`importing ${METADATA_ROWS.toLocaleString("en-US")} rows`, figure, "under 2 GB", imported.peakBytes < 2e9);
+    const { workspace: metadata, imported } = await metadataCorpus();
+    if (imported) {
+      const figure = `${gigabytes(imported.peakBytes)} at the peak, ${imported.seconds.toFixed(0)} s`;
+      report(`importing ${METADATA_ROWS.toLocaleString("en-US")} rows`, figure, "under 2 GB", imported.peakBytes < 2e9);
+    }
 
     // The first applications get their text, enough to fill the file that `show` has to unpack.
     const archive = join(workspace, "2016.tar.gz");

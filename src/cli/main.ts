@@ -11,7 +11,7 @@ function exitCodeOf(error: unknown): number {
 
 function describe(error: unknown): string {
   if (error instanceof PatentlabError) return error.message;
-  if (hasCode(error, "ENOSPC", "EDQUOT"))
+  if (hasCode(error, "ENOSPC", "EDQUOT", "EFBIG"))
     return `The disk is full (${messageOf(error)}). Free some space and run this again.`;
   if (error instanceof Error && "syscall" in error) return messageOf(error);
   return `${messageOf(error)} (run with --debug for details)`;

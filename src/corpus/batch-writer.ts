@@ -1,4 +1,4 @@
-// Writes what is read from one input. While DuckDB compresses one chunk on its threads, the next is being filled.
+// Writes what is read from one input. While DuckDB compresses one chunk on another thread, the next is being filled.
 import { join } from "node:path";
 import type { SourceItem } from "../sources/source.js";
 import { Chunk } from "./chunk.js";
@@ -57,7 +57,7 @@ export class BatchWriter implements AsyncDisposable {
 
   async add(items: readonly Storable[], file: string): Promise<void> {
     for (const item of items) {
-      if (item.type === "record") this.#chunk.addRecord(item.record, item.source, file);
+      if (item.type === "record") this.#chunk.addRecord(item, file);
       else this.#chunk.add(item.type === "history" ? "history" : "titles", item);
       if (!this.#chunk.full) continue;
       const full = this.#chunk;

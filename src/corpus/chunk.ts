@@ -3,9 +3,8 @@
 import { rm, writeFile } from "node:fs/promises";
 import type { DuckDBAppender } from "@duckdb/node-api";
 import { sqlString } from "../duckdb.js";
-import type { ApplicationRecord } from "../patent/application.js";
 import { examinerNameKey } from "../patent/examiners.js";
-import type { SourceKind } from "../sources/source.js";
+import type { SourceItem } from "../sources/source.js";
 import { type Columns, FOLDER_COLUMNS, IDS_PER_FILE, TEXT_FIELDS } from "./columns.js";
 import { type Session, sqlPath } from "./session.js";
 import { countWords, digestOf } from "./text-measures.js";
@@ -46,7 +45,7 @@ export class Chunk {
     return this.#bytes >= CHUNK_BYTES || this.records.length + this.history.length + this.titles.length >= CHUNK_ROWS;
   }
 
-  addRecord(record: ApplicationRecord, source: SourceKind, file: string): void {
+  addRecord({ record, source, encodedDescription }: Extract<SourceItem, { type: "record" }>, file: string): void {
     const { abstract, claims, background, summary, full_description, ...metadata } = record;
     const id = this.file * IDS_PER_FILE + this.records.length;
     const row: Record<string, unknown> = Object.assign(metadata, { record_id: id, file, source });
@@ -54,16 +53,16 @@ export class Chunk {
       const { examiner_name_last: last, examiner_name_first: first, examiner_name_middle: middle } = record;
       row.examiner_name_key = examinerNameKey({ last, first, middle });
     }
-    if (abstract || claims || background || summary || full_description) {
+    if (abstract || claims || background || summary || full_description || encodedDescription) {
       row.text_id = id;
       this.#appender.appendBigInt(BigInt(id));
       for (const { field, words, digest } of MEASURES) {
         const text = record[field];
-        if (!text) {
+        const bytes = text ? this.#encode(text) : field === "full_description" && encodedDescription;
+        if (!bytes) {
           this.#appender.appendNull();
           continue;
         }
-        const bytes = this.#encode(text);
         this.#appender.appendBlob(bytes);
         row[words] = countWords(bytes);
         row[digest] = digestOf(bytes);

@@ -79,7 +79,8 @@ export async function importFiles(options: ImportOptions): Promise<ImportReport>
     let batch =
       current.find(({ signatures }) => signatures.includes(unit.signature)) ?? store.findStaged(unit.signature);
     if (!batch || (strict && batch.tally.bad > 0)) {
-      const reading = { ...options, scratch: store.scratch, onBytes: (read: number): void => report(bytes + read) };
+      const onBytes = (read: number): void => report(bytes + read);
+      const reading = { ...options, scratch: store.scratch, takesBytes: true, onBytes };
       batch = await readUnit(
         unit,
         await BatchWriter.start(store, session, filter),

@@ -1,4 +1,7 @@
-import { DuckDBDecimalValue, type DuckDBValueConverter, type Json, JsonDuckDBValueConverter } from "@duckdb/node-api";
+import type { DuckDBValueConverter, Json } from "@duckdb/node-api";
+import { duckdb } from "../duckdb.js";
+
+const { DuckDBDecimalValue, JsonDuckDBValueConverter } = duckdb;
 
 /** DuckDB's values as JSON. Dates are `YYYY-MM-DD`, and only an integer too large for a number is a string. */
 export const toJsonValue: DuckDBValueConverter<Json> = (value, type, converter) => {

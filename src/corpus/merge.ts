@@ -1,5 +1,6 @@
 // From records to applications. The metadata is kept in shards by ranges of ids. A shard is merged again only when its
 // records or their history changed, and one at a time, which is what bounds memory.
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { sqlString } from "../duckdb.js";
 import { type Monitor, startStep } from "../progress.js";
@@ -32,6 +33,8 @@ export async function mergeRecords(
 ): Promise<Manifest> {
   const report = startStep(monitor, "Merging", "records");
   report(0);
+  // Each thread needs buffers of its own, so their number is part of the bound on memory.
+  await session.run(`SET threads = ${Math.min(4, availableParallelism())}`);
   const snapshot = new Snapshot(store.root, manifest);
   await linkRecords(session, snapshot.scan("records"));
   const ranges = await assignShards(session, snapshot, shardRecords);

@@ -1,7 +1,7 @@
 // A DuckDB connection to the store's files, with bounded memory, and with errors that say what to do.
 import { join } from "node:path";
-import { type DuckDBConnection, type DuckDBDataChunk, ResultReturnType } from "@duckdb/node-api";
-import { type Database, openDatabase, sqlName, sqlString } from "../duckdb.js";
+import type { DuckDBConnection, DuckDBDataChunk } from "@duckdb/node-api";
+import { type Database, duckdb, openDatabase, sqlName, sqlString } from "../duckdb.js";
 import { messageOf, PatentlabError } from "../errors.js";
 import { type Monitor, throwIfCancelled } from "../progress.js";
 import { FOLDER_COLUMNS, type Folder } from "./columns.js";
@@ -93,7 +93,7 @@ export class Session implements Disposable {
       // The garbage collector does not see what a chunk holds, and would free it too late.
       chunk.reset();
     }
-    if (result.returnType !== ResultReturnType.INVALID) return;
+    if (result.returnType !== duckdb.ResultReturnType.INVALID) return;
     // A stream that fails just ends, and keeps the cause to itself. Running the query again, for nothing, brings it out.
     await this.run(`SELECT max(hash(stream)) FROM query(${sqlString(sql)}) AS stream`);
     throw new PatentlabError("storage", `Reading ${this.#root} broke off part way. Run this again.`);

@@ -1,7 +1,6 @@
 // The corpus folder as its one writer sees it. A finished input is staged, which readers do not see; the corpus changes
 // only when the manifest is replaced. So a failed import changes nothing, and its rerun reads only what is left.
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { sqlString } from "../duckdb.js";
 import type { Monitor } from "../progress.js";
@@ -63,8 +62,8 @@ export class Store implements AsyncDisposable {
   }
 
   connect(monitor: Monitor): Promise<Session> {
-    // Each thread needs buffers of its own, so their number is part of the bound on memory.
-    const settings = { memory_limit: "900MB", threads: String(Math.min(4, availableParallelism())) };
+    // With threads of DuckDB's own, the one that waits for them spins, and takes a core from the reading of input.
+    const settings = { memory_limit: "900MB", threads: "1" };
     return Session.open(this.root, join(this.scratch, "spill"), monitor, settings);
   }
 

@@ -40,7 +40,7 @@ function send(message: FromNeural): void {
 function explain(error: unknown): PatentlabError {
   if (error instanceof PatentlabError) return error;
   const cause = messageOf(error);
-  if (hasCode(error, "ENOSPC", "EDQUOT")) {
+  if (hasCode(error, "ENOSPC", "EDQUOT", "EFBIG")) {
     return new PatentlabError("storage", `The disk is full (${cause}). Free some space and run this again.`);
   }
   if (/out of memory|can't allocate memory/i.test(cause)) {

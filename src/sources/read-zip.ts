@@ -25,7 +25,7 @@ export async function* readZip(path: string, options: ReadOptions): AsyncGenerat
     if (/\.json$/i.test(name) && !isClutter(name)) {
       yield size > MAX_JSON_BYTES
         ? [{ type: "bad", position: name, reason: TOO_LARGE }]
-        : jsonEntryItems(await bytesOf(await entry.open()), name, options.map);
+        : jsonEntryItems(await bytesOf(await entry.open()), name, options);
     } else if (!isClutter(name)) {
       for await (const items of readEntry(entry, `${path}, ${name}`, inner)) {
         for (const item of items) if ("position" in item) item.position = `${name}, ${item.position}`;

@@ -13,7 +13,7 @@ export type SourceItem =
    * `record.id` is set only to a table's own id. A source's own label goes in `published_decision`;
    * `decision` holds only the label that its status implies.
    */
-  | { type: "record"; source: SourceKind; record: ApplicationRecord; position: Position }
+  | { type: "record"; source: SourceKind; record: ApplicationRecord; position: Position; encodedDescription?: Buffer }
   /** What PatEx's side tables say of an application. It makes no record by itself, and waits for one. */
   | { type: "history"; application_number: string; continuation?: boolean; had_rejection?: boolean }
   | { type: "class-title"; symbol: string; title: string }
@@ -27,6 +27,8 @@ export interface ReadOptions extends Monitor {
   map?: Readonly<Record<string, string>>;
   /** A folder for temporary files, which the caller clears even after a kill. Default: the system's. */
   scratch?: string;
+  /** The caller can take a description in UTF-8, as `encodedDescription`, in place of `record.full_description`. */
+  takesBytes?: boolean;
   /** Told how many bytes of the file have been read so far. */
   onBytes?: (bytes: number) => void;
 }

@@ -1,17 +1,19 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import type { z } from "zod";
 import { hasCode, messageOf, PatentlabError } from "../errors.js";
 
+export function damaged(path: string, cause: string): PatentlabError {
+  return new PatentlabError("storage", `${path} is damaged: ${cause}. Restore it from a copy, or make it again.`);
+}
+
 /** Reads a JSON file that patentlab wrote. `newest` is the highest `version` that this release knows. */
 export async function readStored<T>(path: string, schema: z.ZodType<T>, newest: number = 1): Promise<T> {
-  const damaged = (cause: string): PatentlabError =>
-    new PatentlabError("storage", `${path} is damaged: ${cause}. Restore it from a copy, or make it again.`);
   let json: { version?: unknown } | null;
   try {
     json = JSON.parse(await readFile(path, "utf8"));
   } catch (error) {
-    if (hasCode(error, "ENOENT")) throw damaged("it is missing");
-    throw error instanceof SyntaxError ? damaged(messageOf(error)) : error;
+    if (hasCode(error, "ENOENT")) throw damaged(path, "it is missing");
+    throw error instanceof SyntaxError ? damaged(path, messageOf(error)) : error;
   }
   if (typeof json?.version === "number" && json.version > newest) {
     throw new PatentlabError(
@@ -20,6 +22,56 @@ export async function readStored<T>(path: string, schema: z.ZodType<T>, newest: 
     );
   }
   const { data, error } = schema.safeParse(json);
-  if (error) throw damaged(`${error.issues[0]!.path.join(".")}: ${error.issues[0]!.message}`);
+  if (error) throw damaged(path, `${error.issues[0]!.path.join(".")}: ${error.issues[0]!.message}`);
   return data;
+}
+
+type Numbers = Float64Array | Float32Array | Int32Array;
+
+/** Writes arrays one after another. Put the widest numbers first, so that `StoredArrays` finds each array aligned. */
+export function writeArrays(path: string, arrays: readonly Numbers[]): Promise<void> {
+  const parts = arrays.map((array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength));
+  return writeFile(path, parts);
+}
+
+/** The arrays that `writeArrays` wrote, taken in the same order. */
+export class StoredArrays {
+  readonly #path: string;
+  readonly #bytes: Uint8Array;
+  #at = 0;
+
+  private constructor(path: string, bytes: Uint8Array) {
+    this.#path = path;
+    this.#bytes = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
+  }
+
+  static async read(path: string): Promise<StoredArrays> {
+    try {
+      return new StoredArrays(path, await readFile(path));
+    } catch (error) {
+      throw hasCode(error, "ENOENT") ? damaged(path, "it is missing") : error;
+    }
+  }
+
+  /** The next array. Its numbers must lie from `least` to `most`, and are always finite. */
+  take<T extends Numbers>(
+    Type: { new (buffer: ArrayBufferLike, offset: number, length: number): T; BYTES_PER_ELEMENT: number },
+    length: number,
+    least: number = -Number.MAX_VALUE,
+    most: number = Number.MAX_VALUE,
+  ): T {
+    const start = this.#at;
+    this.#at += length * Type.BYTES_PER_ELEMENT;
+    if (this.#at > this.#bytes.length) throw damaged(this.#path, "it is too short");
+    const numbers = new Type(this.#bytes.buffer, this.#bytes.byteOffset + start, length);
+    for (let i = 0; i < length; i++) {
+      if (!(numbers[i]! >= least && numbers[i]! <= most)) throw damaged(this.#path, "a number is out of range");
+    }
+    return numbers;
+  }
+
+  /** Checks that nothing is left. */
+  end(): void {
+    if (this.#at < this.#bytes.length) throw damaged(this.#path, "it is too long");
+  }
 }

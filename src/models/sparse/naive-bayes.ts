@@ -113,6 +113,7 @@ function naiveBayes(evidence: Evidence, summary: string): Estimator {
   return {
     summary,
     needsRuntime: false,
+    seconds: (textBytes, rows) => textBytes / 6e7 + rows / 2e5,
     text: "required",
     meta: [],
     tuning: ["vocabularySize"],

@@ -167,13 +167,13 @@ describe("cross-fitting", () => {
 });
 
 test.each([
-  ["weights.bin", (bytes) => bytes.subarray(0, -9), /damaged.*checksum/],
-  ["weights.bin", (bytes) => bytes.map((byte, at) => (at === 20 ? byte ^ 1 : byte)), /damaged.*checksum/],
-  ["weights.bin", () => "", /damaged.*checksum/],
-  ["terms.json", (bytes) => String(bytes).replace("cue1", "cue2"), /damaged.*checksum/],
-  ["terms.json", (bytes) => bytes.subarray(0, 50), /damaged/],
-  ["terms.json", () => "null", /damaged.*terms.json/],
-  ["terms.json", () => '{"version":2}', /terms.json has format 2, from a newer patentlab/],
+  ["weights.bin", (bytes) => bytes.subarray(0, -9), /weights.bin is damaged: it is too short/],
+  ["weights.bin", (bytes) => Buffer.concat([bytes, bytes]), /weights.bin is damaged: it is too long/],
+  ["weights.bin", (bytes) => bytes.fill(255, 16, 24), /weights.bin is damaged: a number is out of range/],
+  ["weights.bin", () => "", /weights.bin is damaged/],
+  ["terms.json", (bytes) => bytes.subarray(0, 50), /terms.json is damaged/],
+  ["terms.json", () => "null", /terms.json is damaged/],
+  ["terms.json", () => '{"version":2}', /terms.json has format version 2, from a newer patentlab/],
 ])("refuses a changed %s (%#)", async (file, change, message) => {
   const folder = temporaryFolder();
   await (await fit("bernoulli-nb", rowsOf(50))).save(folder);
@@ -184,7 +184,7 @@ test.each([
 
 test("refuses missing weights, and those of another model", async () => {
   const [folder, tfidf] = [temporaryFolder(), await findEstimator("tfidf")];
-  await expect(tfidf.load(folder, settings, {})).rejects.toThrow(/damaged.*ENOENT/);
+  await expect(tfidf.load(folder, settings, {})).rejects.toThrow(/damaged: it is missing/);
   await (await fit("bernoulli-nb", rowsOf(50))).save(folder);
   await expect(tfidf.load(folder, settings, {})).rejects.toThrow(/another model/);
 });

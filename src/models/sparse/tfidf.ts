@@ -19,7 +19,7 @@ const FALLING = [0.1, 0.03, 0.01];
 /** For a cohort too small to hold any row out. It is scikit-learn's default. */
 const FALLBACK_C = 1;
 const SEARCH_TOLERANCE = 0.05;
-const FINAL_TOLERANCE = 0.003;
+const FINAL_TOLERANCE = 0.01;
 /** Fewer held-out rows than this choose C badly, so folds of the training part make up the number. */
 const ENOUGH_ROWS = 1000;
 const FOLDS = 5;
@@ -186,6 +186,7 @@ function planSearch({ train, validation }: TrainingSet, seed: number): Plan {
 export const tfidf: Estimator = {
   summary: "Logistic regression on TF-IDF words and word pairs",
   needsRuntime: false,
+  seconds: (textBytes, rows) => 1 + textBytes / 1e7 + rows / 2e4,
   text: "required",
   meta: [],
   tuning: ["vocabularySize"],

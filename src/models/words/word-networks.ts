@@ -87,7 +87,7 @@ function wordNetwork(kind: WordSpec["kind"], summary: string): Estimator {
         const texts = settings.text.map((section) => train.texts[section]!);
         return wordInput(kind, await buildVocabulary(texts, { size: settings.vocabularySize }, monitor), settings);
       },
-      // network.json has already vouched for the file, by its checksum.
+      // The manifest has already vouched for the file, by its checksum.
       load: async (folder, settings) =>
         wordInput(kind, new Vocabulary(JSON.parse(await readFile(join(folder, FILE), "utf8"))), settings),
     },

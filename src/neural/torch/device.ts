@@ -1,5 +1,5 @@
 // Where tensors live, and what that hardware does well.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { PatentlabError } from "../../errors.js";
 import { binding } from "./binding.js";
@@ -36,13 +36,34 @@ export function chooseDevice(request: string = "auto"): string {
   );
 }
 
+let cpuFacts: Set<string> | undefined;
+
+/** Whether Linux lists this vendor or feature for the CPU. */
+function cpuHas(fact: string): boolean {
+  cpuFacts ??= new Set(existsSync("/proc/cpuinfo") ? readFileSync("/proc/cpuinfo", "utf8").split(/\s+/) : []);
+  return cpuFacts.has(fact);
+}
+
+let oneDnnIsFaster: boolean | undefined;
+
+/** PyTorch gives float32 products to MKL, which leaves AVX-512 unused on AMD's processors. oneDNN uses it. */
+export function prefersOneDnn(): boolean {
+  try {
+    oneDnnIsFaster ??=
+      cpuHas("AuthenticAMD") && cpuHas("avx512f") && op<boolean>("mkldnn::_is_mkldnn_bf16_supported", []);
+  } catch {
+    // This PyTorch was built without oneDNN.
+    oneDnnIsFaster = false;
+  }
+  return oneDnnIsFaster;
+}
+
 /** Whether the device multiplies bf16 natively. Where it is emulated, it is slower than float32. */
 export function hasFastBf16(device: string): boolean {
   if (device === "mps") return false;
   try {
     if (device === "cpu") {
-      const native = /\b(avx512_bf16|amx_bf16|bf16)\b/.test(readFileSync("/proc/cpuinfo", "utf8"));
-      return native && op<boolean>("mkldnn::_is_mkldnn_bf16_supported", []);
+      return ["avx512_bf16", "amx_bf16", "bf16"].some(cpuHas) && op<boolean>("mkldnn::_is_mkldnn_bf16_supported", []);
     }
     // Flash attention and bf16 both arrived with Ampere, and asking this way needs no CUDA headers.
     tidy(() => {

@@ -1,11 +1,29 @@
 // Layers keep float32 weights and compute in the type of their input, which is how bf16 products come about.
+import { binding } from "./binding.js";
 import { empty, full, normal, uniform, zeros } from "./create.js";
+import { prefersOneDnn } from "./device.js";
 import type { Parameters } from "./parameters.js";
 import { tidy } from "./scope.js";
 import { DTYPES, op, type Tensor } from "./tensor.js";
 
-export function linear(x: Tensor, weight: Tensor, bias: Tensor): Tensor {
-  return tidy(() => op("linear", [x, weight.to(x.dtype), bias.to(x.dtype)]));
+/** With fewer rows, or fewer weights, compiling a oneDNN kernel takes longer than the product. */
+const ONE_DNN_ROWS = 64;
+const ONE_DNN_WEIGHTS = 2 ** 16;
+
+function suitsOneDnn(x: Tensor, weight: Tensor): boolean {
+  const isLarge = x.shape.length === 2 && x.size(0) >= ONE_DNN_ROWS && weight.numel >= ONE_DNN_WEIGHTS;
+  return isLarge && x.dtype === "float32" && x.device === "cpu" && prefersOneDnn();
+}
+
+/** `x` is [..., inputs] and `weight` is [outputs, inputs]. */
+export function linear(x: Tensor, weight: Tensor, bias?: Tensor): Tensor {
+  return tidy(() => {
+    const layer = [weight.to(x.dtype), bias?.to(x.dtype)];
+    if (!suitsOneDnn(x, weight)) return op("linear", [x, ...layer]);
+    // The operator that takes ordinary tensors has no gradient.
+    if (!binding.isGradEnabled()) return op("mkldnn::_linear_pointwise", [x, ...layer, "none", [], ""]);
+    return op("to_dense", [op("mkldnn_linear", [op("to_mkldnn", [x]), ...layer])]);
+  });
 }
 
 export class Linear {

@@ -2,7 +2,7 @@
 // resumed run needs no state to find its place.
 import { closeSync, openSync, readSync } from "node:fs";
 import { Random } from "../../random.js";
-import type { FieldSpec, Recipe, Rows } from "../messages.js";
+import type { FieldSpec, Recipe, Rows, TokenRows } from "../messages.js";
 import type { Batch } from "../networks/classifier.js";
 import { rowStarts } from "../networks/packing.js";
 import { floats, integers } from "../torch/create.js";
@@ -29,33 +29,51 @@ export function epochOrder(labels: Int32Array, epoch: number, recipe: Pick<Recip
   );
 }
 
-export class BatchReader implements Disposable {
-  readonly #rows: Rows;
-  readonly #fields: readonly FieldSpec[];
-  readonly #device: string;
+export class TokenReader implements Disposable {
+  readonly #tokens: TokenRows;
   readonly #source: Int32Array | number;
 
-  constructor(rows: Rows, fields: readonly FieldSpec[], device: string) {
-    const { storage } = rows.tokens;
-    this.#rows = rows;
-    this.#fields = fields;
-    this.#device = device;
-    this.#source = typeof storage === "string" ? openSync(storage, "r") : storage;
+  constructor(tokens: TokenRows) {
+    this.#tokens = tokens;
+    this.#source = typeof tokens.storage === "string" ? openSync(tokens.storage, "r") : tokens.storage;
   }
 
   lengthOf(row: number): number {
-    return this.#rows.tokens.lengths[row]!;
+    return this.#tokens.lengths[row]!;
+  }
+
+  /** A copy of the rows' ids, end to end. */
+  pack(rows: readonly number[]): { ids: Int32Array; lengths: number[] } {
+    const lengths = rows.map((row) => this.lengthOf(row));
+    const ids = new Int32Array(lengths.reduce((sum, length) => sum + length, 0));
+    rowStarts(lengths).forEach((at, index) => {
+      const [start, length] = [this.#tokens.starts[rows[index]!]!, lengths[index]!];
+      if (typeof this.#source === "number") readSync(this.#source, ids, 4 * at, 4 * length, 4 * start);
+      else ids.set(this.#source.subarray(start, start + length), at);
+    });
+    return { ids, lengths };
+  }
+
+  [Symbol.dispose](): void {
+    if (typeof this.#source === "number") closeSync(this.#source);
+  }
+}
+
+export class BatchReader extends TokenReader {
+  readonly #rows: Rows;
+  readonly #fields: readonly FieldSpec[];
+  readonly #device: string;
+
+  constructor(rows: Rows, fields: readonly FieldSpec[], device: string) {
+    super(rows.tokens);
+    this.#rows = rows;
+    this.#fields = fields;
+    this.#device = device;
   }
 
   /** With `hiding`, some metadata is made unknown at random. */
   read(rows: readonly number[], hiding?: Random): Batch {
-    const lengths = rows.map((row) => this.lengthOf(row));
-    const ids = new Int32Array(lengths.reduce((sum, length) => sum + length, 0));
-    rowStarts(lengths).forEach((at, index) => {
-      const [start, length] = [this.#rows.tokens.starts[rows[index]!]!, lengths[index]!];
-      if (typeof this.#source === "number") readSync(this.#source, ids, 4 * at, 4 * length, 4 * start);
-      else ids.set(this.#source.subarray(start, start + length), at);
-    });
+    const { ids, lengths } = this.pack(rows);
     const width = this.#fields.length;
     const values = rows.flatMap((row) => {
       const hidden: boolean[] = [];
@@ -69,9 +87,5 @@ export class BatchReader implements Disposable {
       lengths,
       fields: floats(values, [rows.length, width], this.#device),
     };
-  }
-
-  [Symbol.dispose](): void {
-    if (typeof this.#source === "number") closeSync(this.#source);
   }
 }

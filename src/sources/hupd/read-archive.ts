@@ -23,7 +23,7 @@ export async function* readArchive(path: string, options: ReadOptions): AsyncGen
       unpacked += size + 512;
       if (isClutter(name)) content.resume();
       else if (/\.json$/i.test(name) && size <= MAX_JSON_BYTES) {
-        for (const item of jsonEntryItems(await bytesOf(content), name, options.map)) items.push(item);
+        for (const item of jsonEntryItems(await bytesOf(content), name, options)) items.push(item);
       } else {
         items.push(/\.json$/i.test(name) ? { type: "bad", position: name, reason: TOO_LARGE } : NOT_JSON);
         content.resume();

@@ -6,6 +6,7 @@ import { formatBytes } from "../../progress.js";
 import { cleanCells, cleanRecord, pickCells } from "../clean-record.js";
 import type { Position, ReadOptions, SourceItem } from "../source.js";
 import { type ColumnMap, mapColumns, parseColumnMap } from "../tables/column-map.js";
+import { liftDescription, PLACEHOLDER } from "./lift-description.js";
 
 /** A JSON file is parsed whole. HUPD's average under 100 kB. */
 export const MAX_JSON_BYTES = 128e6;
@@ -22,9 +23,21 @@ export async function* readJson(path: string, options: ReadOptions): AsyncGenera
 }
 
 /** The items of a JSON file inside an archive. If it is broken, it is one bad record. */
-export function jsonEntryItems(bytes: Uint8Array, name: Position, map: ReadOptions["map"]): SourceItem[] {
+export function jsonEntryItems(bytes: Buffer, name: Position, { map, takesBytes }: ReadOptions): SourceItem[] {
+  const quick = takesBytes && Object.keys(map ?? {}).length === 0 && withEncodedDescription(bytes, name);
+  if (quick) return [quick];
   const parsed = parse(() => bytes);
   return typeof parsed === "string" ? [{ type: "bad", position: name, reason: parsed }] : itemsOf(parsed, name, map);
+}
+
+function withEncodedDescription(bytes: Buffer, name: Position): SourceItem | undefined {
+  const lifted = liftDescription(bytes);
+  const parsed = lifted && parse(() => lifted.rest);
+  if (typeof parsed !== "object") return undefined;
+  const item = itemOf(parsed, name, undefined);
+  if (item.type !== "record" || item.record.full_description !== PLACEHOLDER) return undefined;
+  item.record.full_description = undefined;
+  return { ...item, encodedDescription: lifted?.description };
 }
 
 function unpack(path: string): Uint8Array {

@@ -1,5 +1,5 @@
-import { type DuckDBType, DuckDBTypeId } from "@duckdb/node-api";
-import { openDatabase, sqlString } from "../../duckdb.js";
+import type { DuckDBType } from "@duckdb/node-api";
+import { duckdb, openDatabase, sqlString } from "../../duckdb.js";
 import { messageOf, type PatentlabError } from "../../errors.js";
 import { noKnownColumn } from "./header.js";
 import { badFile, literalPath, type Recognise, ROWS_AT_ONCE, type Row, type Table } from "./table.js";
@@ -41,8 +41,10 @@ export async function openParquet(path: string, size: number, recognise: Recogni
 
 /** Lists stay lists, and all else becomes text, so that neither NaN nor a long integer is lost to JSON. */
 function cellSql(column: string, { typeId }: DuckDBType): string {
-  if (typeId === DuckDBTypeId.LIST || typeId === DuckDBTypeId.STRUCT) return column;
-  return typeId === DuckDBTypeId.TIMESTAMP_TZ ? `make_timestamp(epoch_us(${column}))::VARCHAR` : `${column}::VARCHAR`;
+  if (typeId === duckdb.DuckDBTypeId.LIST || typeId === duckdb.DuckDBTypeId.STRUCT) return column;
+  return typeId === duckdb.DuckDBTypeId.TIMESTAMP_TZ
+    ? `make_timestamp(epoch_us(${column}))::VARCHAR`
+    : `${column}::VARCHAR`;
 }
 
 async function describe(path: string, file: string): Promise<{ names: string[]; types: DuckDBType[]; count: number }> {

@@ -1,0 +1,30 @@
+// The default model's time and memory on 25,000 decided applications. Metadata and labels are generated. The text is
+// real, and so of real length: the abstracts and claims of full-text.jsonl.gz, repeated.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { generateApplications } from "../../dist/sources/generator/generate-applications.js";
+import { gigabytes, node, readRecords, report, SCALE, withFolder } from "../harness.js";
+
+const COUNT = Math.round(25_000 * SCALE);
+
+export default () =>
+  withFolder(async (workspace) => {
+    const real = readRecords("full-text.jsonl.gz").filter(({ claims, abstract }) => claims && abstract);
+    const lines = [];
+    for (const { application } of generateApplications({ count: 2 * COUNT, seed: 1, effects: { censoring: 0 } })) {
+      if (application.decision.startsWith("CONT-")) continue;
+      const { abstract, claims } = real[lines.length % real.length];
+      const record = { ...application, abstract: `${application.abstract} ${abstract}`, claims };
+      if (lines.push(JSON.stringify(record)) === COUNT) break;
+    }
+    const file = join(workspace, "records.jsonl");
+    writeFileSync(file, lines.join("\n"));
+    await node("import", workspace, file);
+    const { seconds, rows, peakBytes } = await node(
+      "train",
+      JSON.stringify({ workspace, task: "acceptance", name: "a" }),
+    );
+    const count = (rows.train + rows.validation + rows.test).toLocaleString("en-US");
+    const figure = `${seconds.toFixed(0)} s, ${gigabytes(peakBytes)} at the peak`;
+    report(`${count} applications with claims`, figure, "under 120 s and 2 GB", seconds < 120 && peakBytes < 2e9);
+  });
