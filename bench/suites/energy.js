@@ -18,7 +18,7 @@ export default () =>
       );
     for (const recipe of RECIPES) {
       const { scores, baselines } = await train({ workspace, task: "acceptance", name: "a", force: true, ...recipe });
-      if (recipe === RECIPES[0]) for (const name of ["majority", "year"]) print(name, baselines[name]);
+      if (recipe === RECIPES[0]) for (const name of ["majority", "yearOnly"]) print(name, baselines[name]);
       print([recipe.model, ...(recipe.meta ?? [])].join(" with "), scores);
     }
   });

@@ -17,6 +17,9 @@ const DIGESTED = {
 /** Rows gather until there are this many, so that merging opens few files. */
 const ROWS_PER_FILE = { records: 100_000, history: 800_000, titles: 800_000 };
 
+/** A whole row group is unpacked to show one application. */
+const TEXT_SLICES = 6;
+
 /** Removes from the table `incoming` the records that are not to be kept. */
 export type RecordFilter = (session: Session) => Promise<void>;
 
@@ -101,12 +104,18 @@ export class BatchWriter implements AsyncDisposable {
     await session.run(`DROP TABLE ${chunk.textTable}`);
   }
 
-  async #writeText({ file, textTable }: Chunk): Promise<void> {
+  async #writeText({ file, textTable, records }: Chunk): Promise<void> {
     await this.#filter?.(this.#back);
     if ((await this.#back.count("incoming WHERE text_id IS NOT NULL")) === 0) return;
     const sections = TEXT_FIELDS.map((field) => `decode(${field}) AS ${field}`);
-    const kept = this.#filter ? "WHERE text_id IN (SELECT text_id FROM incoming)" : "";
-    await this.#store.write(this.#back, "text", `SELECT text_id, ${sections} FROM ${textTable} ${kept}`, file);
+    const kept = this.#filter ? "AND text_id IN (SELECT text_id FROM incoming)" : "";
+    // A row group ends only between the batches of rows that DuckDB hands on, so the text is handed on in slices.
+    const size = Math.ceil(records.length / TEXT_SLICES);
+    const slices = Array.from({ length: TEXT_SLICES }, (_, slice) => {
+      const first = file * IDS_PER_FILE + slice * size;
+      return `SELECT text_id, ${sections} FROM ${textTable} WHERE text_id BETWEEN ${first} AND ${first + size - 1} ${kept}`;
+    });
+    await this.#store.write(this.#back, "text", slices.join(" UNION ALL "), file);
     this.#files.text.push(file);
   }
 

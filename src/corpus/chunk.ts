@@ -9,7 +9,7 @@ import { type Columns, FOLDER_COLUMNS, IDS_PER_FILE, TEXT_FIELDS } from "./colum
 import { type Session, sqlPath } from "./session.js";
 import { countWords, digestOf } from "./text-measures.js";
 
-/** A chunk's text is one file with one row group, all of which is unpacked to show one application. */
+/** A chunk's text is one file. */
 export const CHUNK_BYTES = 32e6;
 export const CHUNK_ROWS = 50_000;
 

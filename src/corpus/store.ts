@@ -24,7 +24,7 @@ const RETIREMENT_MS = 24 * 3600 * 1000;
 
 const PARQUET = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false";
 /** Texts do not repeat, so no time is spent on a dictionary of them. */
-const TEXT_PARQUET = `${PARQUET}, DICTIONARY_SIZE_LIMIT 0`;
+const TEXT_PARQUET = `${PARQUET}, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE_BYTES '3MB'`;
 const TABLE_PARQUET = `${PARQUET}, ROW_GROUP_SIZE 32768`;
 
 export class Store implements AsyncDisposable {
