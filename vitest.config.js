@@ -19,7 +19,14 @@ export default defineConfig({
           globalSetup: "./test/support/load-runtime.js",
         },
       },
-      { test: { ...common, name: "data", include: ["test/data/*.test.ts"] } },
+      {
+        test: {
+          ...common,
+          name: "data",
+          include: ["test/data/*.test.ts"],
+          globalSetup: "./test/support/load-runtime.js",
+        },
+      },
     ],
   },
 });

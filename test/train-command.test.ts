@@ -2,12 +2,17 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { tableFromArrays, tableToIPC, utf8 } from "@uwdata/flechette";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { packagePath } from "../src/package.js";
+import { packFiles } from "../src/sources/hupd/pack-files.js";
 import { jsonLines, runCommand, startCommand } from "./support/command.js";
 import { temporaryFolder } from "./support/folders.js";
 import { generated, workspaceWith, writeJsonLines } from "./support/generated.js";
 import { hasRuntime } from "./support/runtime.js";
+import { sendFile } from "./support/servers.js";
 
 const applications = generated({ count: 600, effects: { censoring: 0 } }).map(
   ({ application: { summary, entity_size, ...rest } }) => rest,
@@ -114,6 +119,25 @@ describe("demo", () => {
     expect(readdirSync(own)).toEqual(["demo"]);
     return result;
   }
+
+  test("downloads HUPD's sample with its metadata, and learns from it", async () => {
+    const sample = applications.map(({ generated, ...rest }) => rest);
+    const files = sample.map((record) => ({ name: `sample/2016/${record.id}.json`, content: JSON.stringify(record) }));
+    const archive = gzipSync(await buffer(packFiles([files])));
+    const columns = {
+      application_number: sample.map(({ id }) => id),
+      small_entity_indicator: sample.map(() => "SMALL"),
+    };
+    const types = { application_number: utf8(), small_entity_indicator: utf8() };
+    const feather = Buffer.from(tableToIPC(tableFromArrays(columns, { types }), { format: "file" }));
+    const { stdout, stderr } = await demoAgainst((request, response) =>
+      sendFile(request, response, request.url.endsWith(".feather") ? feather : archive),
+    );
+    expect(stderr).not.toMatch(/generated|error/i);
+    const { data, model } = JSON.parse(stdout);
+    expect([data, model.generated]).toEqual(["hupd-sample", false]);
+    expect(model.settings.meta).toContain("entity");
+  });
 
   test("says so and uses the generated corpus when the sample cannot be had", async () => {
     const { stdout, stderr } = await demoAgainst((_, response) => response.writeHead(404).end());
