@@ -25,12 +25,22 @@ export { parseClaims } from "./patent/claims/parse-claims.js";
 export type { Monitor, ProgressEvent } from "./progress.js";
 export { checkRuntime, type RuntimeReport } from "./runtime/doctor.js";
 export { type InstallRuntimeOptions, installRuntime } from "./runtime/install.js";
+export { type AddModelOptions, addModel } from "./tasks/add-model.js";
 export { type EvaluateOptions, type Evaluation, evaluate } from "./tasks/evaluate.js";
 export { type ExplainedPrediction, type ExplainOptions, explain } from "./tasks/explain.js";
 export { describeModel, listModels, removeModel } from "./tasks/manage-models.js";
 export { type Prediction, type PredictOptions, predict } from "./tasks/predict.js";
 export type { TaskName } from "./tasks/registry.js";
 export type { ModelInfo } from "./tasks/saved/manifest.js";
+export { buildIndex, type IndexOptions, type IndexReport } from "./tasks/similar/build-index.js";
+export { type Clustering, type ClusterOptions, clusterCohort } from "./tasks/similar/clusters.js";
+export {
+  findSimilar,
+  openSearcher,
+  type Searcher,
+  type SimilarQuery,
+  type SimilarResult,
+} from "./tasks/similar/searcher.js";
 export type { ClassWords } from "./tasks/task.js";
 export { type TopWordsOptions, topWords } from "./tasks/top-words.js";
 export { train } from "./tasks/train.js";

@@ -25,3 +25,8 @@ export function positiveInteger(text: string): number {
   if (integer(text) < 1) throw new InvalidArgumentError("Give a number above zero.");
   return Number(text);
 }
+
+/** A list in which `none` stands for the empty one. */
+export function choices(text: string, earlier: string[] = []): string[] {
+  return list(text.toLowerCase(), earlier).filter((item) => item !== "none");
+}

@@ -1,17 +1,20 @@
 import { Command } from "commander";
 import { VERSION } from "../package.js";
 import { addAuditCommand } from "./commands/audit.js";
+import { addClustersCommand } from "./commands/clusters.js";
 import { addDemoCommand } from "./commands/demo.js";
 import { addEvaluateCommand } from "./commands/evaluate.js";
 import { addExplainCommand } from "./commands/explain.js";
 import { addExportCommand } from "./commands/export.js";
 import { addFetchCommand } from "./commands/fetch.js";
 import { addImportCommand } from "./commands/import.js";
+import { addIndexCommand } from "./commands/index.js";
 import { addListCommand } from "./commands/list.js";
 import { addModelsCommand } from "./commands/models.js";
 import { addPredictCommand } from "./commands/predict.js";
 import { addRuntimeCommand } from "./commands/runtime.js";
 import { addShowCommand } from "./commands/show.js";
+import { addSimilarCommand } from "./commands/similar.js";
 import { addSqlCommand } from "./commands/sql.js";
 import { addStatsCommand } from "./commands/stats.js";
 import { addTrainCommand } from "./commands/train.js";
@@ -32,6 +35,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addPredictCommand,
   addExplainCommand,
   addModelsCommand,
+  addIndexCommand,
+  addSimilarCommand,
+  addClustersCommand,
   addRuntimeCommand,
 ];
 

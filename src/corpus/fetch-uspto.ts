@@ -138,14 +138,14 @@ async function singleApplications(
     );
   }
   // A status changes, so it is asked for every time. Its file is named for its content, and so is never replaced.
+  const events = found.flatMap(({ transactions }) => transactions);
   const tables = {
-    status: found.map(({ status }) => status),
-    transactions: found.flatMap(({ transactions }) => transactions),
+    "status.jsonl": found.map(({ status }) => `${JSON.stringify(status)}\n`).join(""),
+    "transactions.csv": events.length > 0 ? `application_number,event_code\n${events.join("")}` : "",
   };
-  for (const [name, rows] of Object.entries(tables)) {
-    if (rows.length === 0 || dryRun) continue;
-    const lines = rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-    const path = join(folder, "status", `${name}-${digestOf(lines)}.jsonl`);
+  for (const [name, lines] of Object.entries(tables)) {
+    if (lines === "" || dryRun) continue;
+    const path = join(folder, "status", name.replace(".", `-${digestOf(lines)}.`));
     await mkdir(dirname(path), { recursive: true });
     await writeFile(`${path}.part`, lines, { flush: true });
     await rename(`${path}.part`, path);

@@ -20,6 +20,16 @@ export interface Filing {
   readonly entity: EntitySize | null;
 }
 
+/** The field of a filing from which each kind of metadata comes. */
+export const FILING_FIELDS = {
+  examiner: "examiner",
+  "examiner-rate": "examiner",
+  year: "year",
+  "art-unit": "artUnit",
+  class: "classCode",
+  entity: "entity",
+} as const satisfies Record<MetaField, keyof Filing>;
+
 /** Applications to be scored, by row. `texts` has every section that the model reads. */
 export interface Inputs {
   readonly filings: readonly Filing[];
@@ -35,6 +45,8 @@ export interface Examples extends Inputs {
   readonly decidedOn: readonly (string | null)[];
   /** A hash that rows with the same text share. Cross-fitting keeps them in one fold. */
   readonly groups: Uint32Array;
+  /** Other classes that each row also belongs to, such as its further class codes. A model may ignore them. */
+  readonly related?: readonly (readonly number[])[];
 }
 
 export function selectInputs(inputs: Inputs, rows: ArrayLike<number>): Inputs {
@@ -53,6 +65,7 @@ export function selectExamples(examples: Examples, rows: ArrayLike<number>): Exa
     classCount: examples.classCount,
     decidedOn: Array.from(rows, (row) => examples.decidedOn[row] ?? null),
     groups: Uint32Array.from(rows, (row) => examples.groups[row]!),
+    related: examples.related && Array.from(rows, (row) => examples.related![row]!),
   };
 }
 
@@ -67,5 +80,6 @@ export function joinExamples(first: Examples, second: Examples): Examples {
     classCount: first.classCount,
     decidedOn: [...first.decidedOn, ...second.decidedOn],
     groups: Uint32Array.from([...first.groups, ...second.groups]),
+    related: first.related && second.related && [...first.related, ...second.related],
   };
 }

@@ -40,14 +40,19 @@ function aucDifference(labels: Int32Array, first: Float64Array, second: Float64A
   return difference(mean(gaps.positives), varianceOfAuc(gaps), 1);
 }
 
+/** Each row is 1 where the model was right. The test is McNemar's exact one. */
+export function compareHits(first: Float64Array, second: Float64Array): Difference {
+  const gaps = subtract(first, second);
+  const [wins, losses] = [gaps.filter((gap) => gap > 0).length, gaps.filter((gap) => gap < 0).length];
+  return { ...meanDifference(gaps, 1), pValue: signTestPValue(wins, losses) };
+}
+
 export function compareBinary(labels: Int32Array, first: Float64Array, second: Float64Array): PairedScores {
   const hits = (probabilities: Float64Array): Float64Array =>
     probabilities.map((p, row) => Number(p > 0.5 === (labels[row] === 1)));
-  const gaps = subtract(hits(first), hits(second));
-  const [wins, losses] = [gaps.filter((gap) => gap > 0).length, gaps.filter((gap) => gap < 0).length];
   return {
     rows: labels.length,
-    accuracy: { ...meanDifference(gaps, 1), pValue: signTestPValue(wins, losses) },
+    accuracy: compareHits(hits(first), hits(second)),
     auc: aucDifference(labels, first, second),
     logLoss: meanDifference(subtract(logLosses(labels, first), logLosses(labels, second)), MAX_LOG_LOSS),
     brier: meanDifference(subtract(squaredErrors(labels, first), squaredErrors(labels, second)), 1),

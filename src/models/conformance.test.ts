@@ -17,6 +17,7 @@ const TINY = {
   bert: "bert",
   roberta: "roberta",
   distilroberta: "roberta",
+  minilm: "bert",
   longformer: "longformer",
 };
 
@@ -57,6 +58,7 @@ function settingsFor(name, estimator, extra) {
 
 const variants = [
   ...MODEL_NAMES.map((name) => ({ title: name, name })),
+  { title: "minilm, frozen", name: "minilm", extra: { frozen: true } },
   {
     title: "ensemble with distilbert",
     name: "ensemble",
@@ -118,8 +120,7 @@ for (const { title, name, extra } of variants) {
       await expect(fit({ signal: AbortSignal.abort() })).rejects.toMatchObject({ code: "cancelled" });
     });
 
-    // The ensemble's rates and stack are built on the log odds of one class.
-    test.runIf(name !== "ensemble")("takes three classes, and refits on the validation rows", async () => {
+    test("takes three classes, and refits on the validation rows", async () => {
       await using three = await fit({ refit: true }, [examples(120, 1, 3), examples(30, 2, 3)]);
       const scores = await three.predict(examples(30, 3, 3));
       const right = Array.from(
@@ -127,6 +128,15 @@ for (const { title, name, extra } of variants) {
         (_, row) => scores[3 * row + (row % 3)] === Math.max(...scores.subarray(3 * row, 3 * row + 3)),
       );
       expect(right.filter(Boolean).length).toBeGreaterThan(20);
+
+      const folder = temporaryFolder();
+      await three.save(folder);
+      await using loaded = await estimator.load(folder, settings, {});
+      expect(await loaded.predict(examples(30, 3, 3))).toEqual(scores);
+      const { baseline, score, contributions } = await loaded.explain(examples(1, 3, 3), { label: 1 });
+      expect(score).toBeCloseTo(scores[1] - Math.log(Math.exp(scores[0]) + Math.exp(scores[2])), 3);
+      const sum = contributions.reduce((total, { effect }) => total + effect, baseline);
+      expect(Math.abs(sum - score)).toBeLessThan(0.01 + 0.02 * Math.abs(score - baseline));
     });
   });
 }

@@ -30,7 +30,7 @@ export interface FitContext extends RunContext {
 
 /** One word's or field's share in a score. */
 export interface Contribution {
-  kind: "word" | "claim-measure" | "metadata";
+  kind: "word" | "claim-measure" | "metadata" | "similarity";
   /** The word or word pair, or the name of the measure or field. */
   name: string;
   section?: Section;

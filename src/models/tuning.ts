@@ -22,6 +22,8 @@ export interface Tuning {
   backbone?: string;
   /** Take only the backbone's configuration and tokenizer, and start from random weights. */
   fromScratch?: boolean;
+  /** Leave the encoder as it is, and train only a head on the mean of its states. */
+  frozen?: boolean;
   /** Put the title, filing year and class in front of the text, as HUPD's universal classifier does. */
   conditional?: boolean;
   /** The width of each metadata embedding. */
@@ -32,6 +34,8 @@ export interface Tuning {
   precision?: "auto" | "fp32" | "bf16";
   /** The most words in the vocabulary. */
   vocabularySize?: number;
+  /** For T5: the beams of its search. 1 is greedy. */
+  beams?: number;
   /** An encoder to add to the ensemble. */
   with?: string;
 }
@@ -49,10 +53,12 @@ export const tuningSchema = z.object({
   patience: count.optional(),
   backbone: z.string().min(1).optional(),
   fromScratch: z.boolean().optional(),
+  frozen: z.boolean().optional(),
   conditional: z.boolean().optional(),
   embeddingWidth: count.optional(),
   mlpWidth: count.optional(),
   precision: z.enum(["auto", "fp32", "bf16"]).optional(),
   vocabularySize: count.optional(),
+  beams: count.max(16).optional(),
   with: z.string().optional(),
 }) satisfies z.ZodType<Tuning>;

@@ -2,20 +2,27 @@
 import { join } from "node:path";
 import { hasCode, messageOf, PatentlabError } from "../errors.js";
 import type { Calls, FromNeural, RequestOf, ResultOf, ToNeural } from "./messages.js";
-import type { Classifier } from "./networks/classifier.js";
 import { limitThreadsToQuota } from "./torch/device.js";
 import { writeSafetensors } from "./torch/safetensors.js";
 import { attribute } from "./training/attribution.js";
 import { predict, train } from "./training/classification.js";
+import { embed } from "./training/embedding.js";
 import type { Job } from "./training/job.js";
-import { openNetwork } from "./training/open-network.js";
+import { guess, scoreMasked, trainMasked } from "./training/masked-language.js";
+import { type Networks, openNetwork } from "./training/open-network.js";
+import { trainWriter, write } from "./training/writing.js";
 
 type Handlers = {
   [Name in keyof Calls]: (request: RequestOf<Name>, job: Job) => ResultOf<Name> | Promise<ResultOf<Name>>;
 };
 
-let network: Classifier | undefined;
+let network: Networks[keyof Networks] | undefined;
 let running: AbortController | undefined;
+
+function opened<Kind extends keyof Networks>(kind: Kind): Networks[Kind] {
+  if (network?.spec.kind !== kind) throw new Error(`no network of the kind ${kind} is open`);
+  return network as Networks[Kind];
+}
 
 const handlers: Handlers = {
   open(request) {
@@ -23,9 +30,15 @@ const handlers: Handlers = {
     network = openNetwork(request);
     return null;
   },
-  train: (request, job) => train(network!, request, job),
-  predict: (request, job) => predict(network!, request, job),
-  attribute: (request, job) => attribute(network!, request, job),
+  train: (request, job) => train(opened("classifier"), request, job),
+  predict: (request, job) => predict(opened("classifier"), request, job),
+  attribute: (request, job) => attribute(opened("classifier"), request, job),
+  embed: ({ tokens }, job) => embed(opened("embedder").encoder, tokens, job),
+  trainMasked: (request, job) => trainMasked(opened("masked-language"), request, job),
+  scoreMasked: ({ tokens }, job) => scoreMasked(opened("masked-language"), tokens, job),
+  guess: (request, job) => guess(opened("masked-language"), request, job),
+  trainWriter: (request, job) => trainWriter(opened("t5"), request, job),
+  write: (request, job) => write(opened("t5"), request, job),
   save({ folder }) {
     writeSafetensors(join(folder, "model.safetensors"), network!.parameters.named());
     return null;

@@ -45,12 +45,51 @@ export interface FieldSpec {
 }
 
 export interface ClassifierSpec {
+  kind: "classifier";
   text: TextSpec | null;
+  /** The encoder does not learn, and gives the mean of its tokens' states in place of the first token's. */
+  frozen?: boolean;
   fields: FieldSpec[];
   embeddingWidth: number;
   mlpWidth: number;
   classCount: number;
 }
+
+/** An encoder that gives one vector for a text. */
+export interface EmbedderSpec {
+  kind: "embedder";
+  encoder: EncoderSpec;
+}
+
+export interface MaskedLanguageSpec {
+  kind: "masked-language";
+  encoder: EncoderSpec;
+  maskId: number;
+}
+
+/** The facts of a T5's `config.json`. */
+export interface T5Spec {
+  kind: "t5";
+  vocabulary: number;
+  width: number;
+  heads: number;
+  headWidth: number;
+  feedForwardWidth: number;
+  /** The gated GELU of T5 1.1 and Flan-T5, in place of ReLU. */
+  gated: boolean;
+  encoderLayers: number;
+  decoderLayers: number;
+  buckets: number;
+  maxDistance: number;
+  /** Whether the embedding table also gives the logits, from states divided by the root of their width. */
+  tied: boolean;
+  layerNormEpsilon: number;
+  dropout: number;
+  startId: number;
+  endId: number;
+}
+
+export type NetworkSpec = ClassifierSpec | EmbedderSpec | MaskedLanguageSpec | T5Spec;
 
 /** Token ids by row. `starts` and `lengths` count ids. */
 export interface TokenRows {
@@ -70,7 +109,7 @@ export interface Rows {
 export type Precision = "auto" | "fp32" | "bf16";
 
 export interface OpenRequest {
-  spec: ClassifierSpec;
+  spec: NetworkSpec;
   seed: number;
   device?: string;
   /** Without weights they are random. A `backbone` gives only those of the text network. */
@@ -102,15 +141,47 @@ export interface Recipe {
   seed: number;
 }
 
-export interface TrainRequest {
+export interface RunRequest {
   /** The first `trainCount` rows are learned from, and the rest are for validation. */
-  rows: Rows;
-  labels: Int32Array;
   trainCount: number;
   recipe: Recipe;
   /** Where checkpoints go. One that is found there is resumed. */
   folder: string;
   checkpointSeconds: number;
+}
+
+export interface TrainRequest extends RunRequest {
+  rows: Rows;
+  labels: Int32Array;
+  /** Where the vectors of a frozen encoder are kept. Those that are found there are not computed again. */
+  vectorFile: string;
+}
+
+/** What a network made of the tokens that it had to predict, by row. */
+export interface TokenScores {
+  /** Summed. */
+  losses: Float64Array;
+  counts: Int32Array;
+  /** How many it ranked first. */
+  hits: Int32Array;
+}
+
+/** A network's best guesses at one hidden token, best first. */
+export interface Guesses {
+  ids: number[];
+  logProbabilities: number[];
+  /** That of the token which was hidden. */
+  own: number;
+}
+
+export interface Decoding {
+  /** 1 is greedy. */
+  beams: number;
+  maxTokens: number;
+  /** A finished text's log probability is divided by its length to this power. */
+  lengthPenalty: number;
+  /** No run of this many tokens may come twice; 0 allows any. */
+  noRepeat: number;
 }
 
 export interface EpochRecord {
@@ -153,6 +224,16 @@ export interface Calls {
   /** Log probabilities, `rows × classCount`. */
   predict: (request: { rows: Rows; precision: Precision }) => Float32Array;
   attribute: (request: AttributeRequest) => Attributions;
+  /** Vectors of length 1, `rows × width`. */
+  embed: (request: { tokens: TokenRows }) => Float32Array;
+  /** In these three, each row begins and ends with a special token. */
+  trainMasked: (request: RunRequest & { tokens: TokenRows }) => TrainResult;
+  scoreMasked: (request: { tokens: TokenRows }) => TokenScores;
+  /** `hidden` has the places to mask in each row. The guesses come in that order. */
+  guess: (request: { tokens: TokenRows; hidden: number[][]; count: number }) => Guesses[];
+  trainWriter: (request: RunRequest & { sources: TokenRows; targets: TokenRows }) => TrainResult;
+  /** The ids written for each row, without the end token. */
+  write: (request: { sources: TokenRows; decoding: Decoding }) => number[][];
   /** Writes `model.safetensors`. */
   save: (request: { folder: string }) => null;
 }
@@ -165,7 +246,7 @@ export type NeuralEvent =
   | { type: "resumed"; step: number; steps: number }
   | { type: "estimate"; seconds: number; device: string; precision: string; threads: number }
   | { type: "step"; step: number; steps: number; epoch: number; loss: number }
-  | { type: "scored"; rows: number; total: number }
+  | { type: "scored" | "embedded"; rows: number; total: number }
   | { type: "attributing"; passes: number }
   | ({ type: "epoch" } & EpochRecord);
 

@@ -6,7 +6,7 @@ import { PatentlabError } from "../errors.js";
 import type { Calls, FromNeural, NeuralEvent, RequestOf, ResultOf, ToNeural } from "../neural/messages.js";
 import { packagePath } from "../package.js";
 import { type Monitor, throwIfCancelled } from "../progress.js";
-import type { Runtime } from "./locate.js";
+import { findRuntime, type Runtime } from "./locate.js";
 
 const KEPT_OUTPUT = 4000;
 
@@ -118,5 +118,16 @@ export class NeuralProcess implements AsyncDisposable {
     this.#holdProgram(true);
     this.#child.kill("SIGKILL");
     await this.#ended;
+  }
+}
+
+/** Gives `work` a new process, which what it returns will own. If it fails, the process is ended. */
+export async function withProcess<T>(monitor: Monitor, work: (process: NeuralProcess) => Promise<T>): Promise<T> {
+  const process = new NeuralProcess(await findRuntime(monitor));
+  try {
+    return await work(process);
+  } catch (error) {
+    await process[Symbol.asyncDispose]();
+    throw error;
   }
 }

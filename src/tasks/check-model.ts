@@ -10,7 +10,7 @@ function refuse(message: string): never {
 }
 
 /** Refuses any tuning option of the recipe but those `allowed`. */
-export function checkTuning(model: string, recipe: Recipe, allowed: readonly string[]): void {
+function checkTuning(model: string, recipe: Recipe, allowed: readonly string[]): void {
   const stray = Object.keys(tuningSchema.shape).find((option) => option in recipe && !allowed.includes(option));
   if (stray) refuse(`${flagOf(stray)} means nothing to ${model}. Leave it out, or choose another --model.`);
 }
@@ -36,4 +36,17 @@ export async function checkClassifier(model: string, recipe: Recipe): Promise<{ 
     refuse("With neither text nor metadata there is nothing to learn from. Give --text or --meta.");
   }
   return { needsRuntime: estimator.needsRuntime || member !== undefined };
+}
+
+/** For a task with models of its own, which read text alone. */
+export function checkTextModel(
+  model: string,
+  models: readonly string[],
+  recipe: Recipe,
+  tuning: readonly string[],
+): void {
+  if (!models.includes(model)) refuse(`${model} is no model for ${recipe.task}. Choose one of: ${models.join(", ")}.`);
+  if (recipe.meta?.length || recipe.text?.length === 0)
+    refuse(`${model} reads text alone. Leave --meta out, and give --text a section.`);
+  checkTuning(model, recipe, tuning);
 }

@@ -17,6 +17,7 @@ export type ExplainedPrediction<Task extends TaskName = TaskName> = TypesByTask[
 
 const howSchema: z.ZodType<ExplainHow> = z.object({
   method: z.enum(["integrated-gradients", "smoothgrad"]).optional(),
+  label: z.string().optional(),
 });
 
 export async function explainWith<Task extends TaskName>(
@@ -24,6 +25,8 @@ export async function explainWith<Task extends TaskName>(
   submitted: Submitted,
   how: ExplainHow = {},
 ): Promise<ExplainedPrediction<Task>> {
+  if (how.label !== undefined && !("commonest" in model.info))
+    throw new PatentlabError("usage", `--label means nothing to a model for ${model.info.task}. Leave it out.`);
   const missing = missingText(submitted.application, model.info.settings.text);
   if (missing) throw new PatentlabError("input", `${submitted.id}: ${missing}`);
   return withCaveats(model, submitted, await model.predictor.explain(submitted, how));

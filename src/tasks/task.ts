@@ -4,6 +4,7 @@ import type { z } from "zod";
 import type { Corpus } from "../corpus/corpus.js";
 import type { EpochScores, FitContext, ModelSettings, RunContext, WordWeight } from "../models/model.js";
 import type { Monitor } from "../progress.js";
+import type { WorkspaceOptions } from "../workspace/paths.js";
 import type { Labelling } from "./dataset/cases.js";
 import type { Dataset, Part } from "./dataset/parts.js";
 import type { Familiarity } from "./dataset/profile.js";
@@ -38,7 +39,11 @@ export interface Predicted {
 export interface ExplainHow {
   /** For a network. Default: `integrated-gradients`. The other models' contributions are exact. */
   method?: "integrated-gradients" | "smoothgrad";
+  /** For a model that ranks labels: the one to explain. Default: its first. */
+  label?: string;
 }
+
+export type TaskContext = FitContext & WorkspaceOptions;
 
 export interface ClassWords {
   label: string;
@@ -68,7 +73,7 @@ export interface Predictor<T extends TaskTypes> extends AsyncDisposable {
   predict(batch: readonly Submitted[], monitor: Monitor): Promise<(T["prediction"] | Unscored)[]>;
   explain(submitted: Submitted, how: ExplainHow): Promise<T["explanation"]>;
   /** Absent where the model has no weight for a word. */
-  topWords?(count: number): Promise<ClassWords[]>;
+  topWords?(count: number, label?: string): Promise<ClassWords[]>;
   outcomesOf(part: Part<T["label"]>, monitor: Monitor): Promise<T["outcome"][]>;
 }
 
@@ -85,7 +90,9 @@ export interface Task<T extends TaskTypes = TaskTypes> {
   /** `textFile` is for the text, and outlives the dataset. */
   loadDataset(corpus: Corpus, recipe: Recipe, textFile: string, monitor: Monitor): Promise<Dataset<T["label"]>>;
   /** Fits and tests a model, and writes its weights into the existing `folder`. */
-  fit(recipe: Recipe, dataset: Dataset<T["label"]>, folder: string, context: FitContext): Promise<Fit<T>>;
+  fit(recipe: Recipe, dataset: Dataset<T["label"]>, folder: string, context: TaskContext): Promise<Fit<T>>;
+  /** Writes a model that needs no training into the existing `folder`. Absent where there can be none. */
+  adopt?(recipe: Recipe, settings: ModelSettings, folder: string, context: RunContext): Promise<T["findings"]>;
   open(saved: Saved<T>, context: RunContext): Promise<Predictor<T>>;
   /** `outcomes` is never empty. */
   assess(outcomes: readonly T["outcome"][], info: Saved<T>["info"]): T["assessment"];

@@ -7,6 +7,8 @@ import type { ClassWords } from "./task.js";
 export interface TopWordsOptions extends ModelOptions {
   /** Words for each class. Default: 20. */
   top?: number;
+  /** Only this class. Default: the ten commonest. */
+  label?: string;
 }
 
 /**
@@ -25,5 +27,8 @@ export async function topWords(options: TopWordsOptions): Promise<ClassWords[]> 
       `"${options.name}" gives no word a weight of its own. Give it an application to explain, or use a sparse text model.`,
     );
   }
-  return (await model.predictor.topWords(top)).map((words) => ({ ...words, ...(generated && { generated }) }));
+  return (await model.predictor.topWords(top, options.label)).map((words) => ({
+    ...words,
+    ...(generated && { generated }),
+  }));
 }

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { z } from "zod";
 import { type Cohort, cohortSchema } from "../corpus/cohort.js";
 import { PatentlabError } from "../errors.js";
@@ -11,6 +9,7 @@ import { flagOf, validateOptions } from "../validate.js";
 import type { WorkspaceOptions } from "../workspace/paths.js";
 import { SPLITS, type SplitKind } from "./dataset/split.js";
 import { TASKS, type TaskName } from "./registry.js";
+import { backboneIn } from "./saved/backbone.js";
 import type { Task } from "./task.js";
 
 export const DEFAULT_SEED = 1729;
@@ -39,6 +38,12 @@ export interface Recipe extends Tuning {
   continuations?: boolean;
   /** `false` keeps the model's own probabilities, as the papers do. */
   calibrate?: boolean;
+  /** For `subject`: how fine the codes are. Default: `subclass`. The cohort's `scheme` chooses between IPC and CPC. */
+  level?: "section" | "class" | "subclass";
+  /** For `subject`: learn all of an application's codes, not the main one alone. */
+  multiLabel?: boolean;
+  /** For T5: learn only from abstracts that have at least this share of their word pairs from the source. */
+  grounded?: number;
 }
 
 export interface TrainOptions<Name extends TaskName = TaskName> extends Recipe, WorkspaceOptions, Monitor {
@@ -74,6 +79,9 @@ export const recipeSchema = tuningSchema.extend({
   mature: z.number().min(0).max(1).optional(),
   continuations: z.boolean().optional(),
   calibrate: z.boolean().optional(),
+  level: z.enum(["section", "class", "subclass"]).optional(),
+  multiLabel: z.boolean().optional(),
+  grounded: z.number().min(0).max(1).optional(),
 }) satisfies z.ZodType<Recipe>;
 
 export const deviceSchema = z.object({
@@ -87,8 +95,7 @@ export const deviceSchema = z.object({
 export function recipeOf(options: TrainOptions): Recipe {
   validateOptions(deviceSchema, options);
   const recipe = validateOptions(recipeSchema, options);
-  // A folder is kept by its full path, so that a run can be resumed from elsewhere.
-  if (recipe.backbone && existsSync(recipe.backbone)) recipe.backbone = resolve(recipe.backbone);
+  recipe.backbone &&= backboneIn(options.workspace, recipe.backbone);
   return JSON.parse(JSON.stringify(recipe));
 }
 

@@ -73,7 +73,14 @@ export async function train<Task extends TaskName>(options: TrainOptions<Task>):
     await run.begin(recipe, hashOf(dataset));
 
     const staged = join(run.scratch, "model");
-    const context = { folder: run.checkpoints, refit: dataset.split.kind === "none", device, onProgress, signal };
+    const context = {
+      workspace,
+      folder: run.checkpoints,
+      refit: dataset.split.kind === "none",
+      device,
+      onProgress,
+      signal,
+    };
     await mkdir(staged);
     const { outcomes, findings, ...fit } = await task.fit(recipe, dataset, staged, context);
     await writeHeldOut(staged, outcomes);

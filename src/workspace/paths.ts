@@ -10,6 +10,7 @@ export interface WorkspacePaths {
   root: string;
   corpus: string;
   models: string;
+  index: string;
   /** Checkpoints of training runs that have not finished. */
   runs: string;
   downloads: string;
@@ -21,6 +22,7 @@ export function workspacePaths(workspace: string | undefined): WorkspacePaths {
     root,
     corpus: join(root, "corpus"),
     models: join(root, "models"),
+    index: join(root, "index"),
     runs: join(root, "runs"),
     downloads: join(root, "downloads"),
   };

@@ -11,7 +11,7 @@ export const fixture = (name) => packagePath(`test/fixtures/${name}`);
 /** A three-class classifier with the encoder that a folder describes. `kind` says which weights it takes from there. */
 export function openFixture(folder, kind, fields = []) {
   const text = parseEncoderConfig(readFileSync(`${folder}/config.json`, "utf8"), folder);
-  const spec = { text, fields, embeddingWidth: 4, mlpWidth: 8, classCount: 3 };
+  const spec = { kind: "classifier", text, fields, embeddingWidth: 4, mlpWidth: 8, classCount: 3 };
   return openNetwork({ spec, seed: 1, device: "cpu", weights: kind && { kind, folder } });
 }
 

@@ -25,19 +25,20 @@ export function addExplainCommand(program: Command): void {
     .argument("[application]", "a file that holds one application, or the number of one in the corpus")
     .option("--top <n>", "how many lines to show; an explanation in JSON has them all", positiveInteger, 20)
     .option("--method <method>", "for a network: integrated-gradients (the default) or smoothgrad")
+    .option("--label <label>", "the class, art unit or examiner to explain (default: the likeliest, or the commonest)")
     .addOption(mapOption())
     .addOption(deviceOption());
-  command.action((name: string, application: string | undefined, { top, method, map, device }) =>
+  command.action((name: string, application: string | undefined, { top, method, label, map, device }) =>
     run(command, async (environment, json) => {
       if (application === undefined) {
         const { topWords } = await import("../../tasks/top-words.js");
-        const classes = await topWords({ ...environment, name, top, device });
+        const classes = await topWords({ ...environment, name, top, label, device });
         return json ? printJson(classes) : print(renderWords(classes));
       }
       const { explain } = await import("../../tasks/explain.js");
       const { describeModel } = await import("../../tasks/manage-models.js");
       const { task } = await describeModel({ ...environment, name });
-      const result = await explain({ ...environment, name, application, method, map, device });
+      const result = await explain({ ...environment, name, application, method, label, map, device });
       return json ? printJson(result) : print(renderExplanation(task, result, top));
     }),
   );

@@ -3,6 +3,7 @@ import type { FetchOptions, FetchReport } from "../../corpus/fetch-files.js";
 import { formatBytes, plural } from "../../progress.js";
 import { integer } from "../arguments.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
+import { followCorpus, noIndexOption } from "../follow-corpus.js";
 import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";
 import { describeImport, warnOfProblems } from "./import.js";
@@ -50,7 +51,10 @@ function addAction<Flags>(
   command: Command,
   work: (options: FetchOptions, flags: Flags, operands: string[]) => Promise<FetchReport>,
 ): void {
-  command.option("--import", "import what is fetched").option("--dry-run", "only list the files and their sizes");
+  command
+    .option("--import", "import what is fetched")
+    .option("--dry-run", "only list the files and their sizes")
+    .addOption(noIndexOption());
   addCohortOptions(command).action(() =>
     run(command, async (environment, json) => {
       const flags = command.opts<Flags & CohortFlags & Pick<FetchOptions, "import" | "dryRun">>();
@@ -58,6 +62,7 @@ function addAction<Flags>(
       const report = await work(options, flags, command.args);
       if (report.import) warnOfProblems(environment, report.import);
       await (json ? printJson(report) : print(...describeFetch(report, !flags.import && !flags.dryRun)));
+      if (report.import && command.opts().index) await followCorpus(environment);
     }),
   );
 }

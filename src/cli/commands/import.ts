@@ -3,6 +3,7 @@ import type { ImportReport } from "../../corpus/import-files.js";
 import { describeProblem } from "../../corpus/import-tally.js";
 import { formatCount, type Monitor, plural, warn } from "../../progress.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
+import { followCorpus, noIndexOption } from "../follow-corpus.js";
 import { generatedNote } from "../generated-note.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
@@ -15,15 +16,17 @@ export function addImportCommand(program: Command): void {
     .description("read HUPD, USPTO XML, PatEx or any table into the corpus")
     .argument("<paths...>", "files and folders")
     .option("--map <column=field>", "say which field a table's column holds; repeat it for several", mapping)
-    .option("--strict", "stop at the first bad record, instead of skipping it");
+    .option("--strict", "stop at the first bad record, instead of skipping it")
+    .addOption(noIndexOption());
   addCohortOptions(command).action(
-    (paths: string[], flags: CohortFlags & { map?: Record<string, string>; strict?: boolean }) =>
+    (paths: string[], flags: CohortFlags & { map?: Record<string, string>; strict?: boolean; index: boolean }) =>
       run(command, async (environment, json) => {
         const { importFiles } = await import("../../corpus/import-files.js");
         const cohort = await cohortOf(flags);
         const report = await importFiles({ ...environment, paths, map: flags.map, strict: flags.strict, cohort });
         warnOfProblems(environment, report);
         await (json ? printJson(report) : print(...describeImport(report)));
+        if (flags.index) await followCorpus(environment);
       }),
   );
 }

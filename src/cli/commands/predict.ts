@@ -12,17 +12,21 @@ export function addPredictCommand(program: Command): void {
     .command("predict")
     .description("score the applications in files")
     .argument("<name>", "a saved model")
-    .argument("<paths...>", "files or folders, in any format that import reads")
+    .argument("[paths...]", "files or folders, in any format that import reads")
+    .option("--query <text>", "score this text; for a language model, [MASK] marks a token to fill in")
+    .option("--over <name>", "average an unassigned application's odds over this art-unit or examiner model's ranking")
     .addOption(mapOption())
     .addOption(deviceOption());
-  command.action((name: string, paths: string[], { map, device }) =>
+  command.action((name: string, paths: string[], { map, device, query, over }) =>
     run(command, async (environment, json) => {
+      if (paths.length === 0 && query === undefined)
+        throw new PatentlabError("usage", "Give files to score, or --query with some text.");
       const { predict } = await import("../../tasks/predict.js");
       const { describeModel } = await import("../../tasks/manage-models.js");
       const { task, generated } = await describeModel({ ...environment, name });
       let [scored, failed] = [0, 0];
       let firstError = "The files hold no application.";
-      for await (const result of predict({ ...environment, name, paths, map, device })) {
+      for await (const result of predict({ ...environment, name, paths, map, device, query, over })) {
         await (json ? printJson(result) : print(renderPrediction(task, result)));
         if (!("error" in result)) scored++;
         else if (++failed === 1) firstError = `${result.id}: ${result.error}`;

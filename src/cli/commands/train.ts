@@ -2,17 +2,12 @@ import type { Command } from "commander";
 import { MODEL_NAMES } from "../../models/registry.js";
 import { TASKS } from "../../tasks/registry.js";
 import type { TrainOptions } from "../../tasks/train-options.js";
-import { decimal, integer, list } from "../arguments.js";
+import { choices, decimal, integer } from "../arguments.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
 import { deviceOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 import { renderTraining } from "../views/render.js";
-
-/** A list in which `none` stands for the empty one. */
-function choices(text: string, earlier: string[] = []): string[] {
-  return list(text.toLowerCase(), earlier).filter((item) => item !== "none");
-}
 
 export function addTrainCommand(program: Command): void {
   const command = program
@@ -20,7 +15,10 @@ export function addTrainCommand(program: Command): void {
     .description("train a model on a cohort, test it and save it")
     .argument("<task>", `what to predict: ${TASKS.join(", ")}`)
     .requiredOption("--name <name>", "what to save the model as")
-    .option("--model <model>", `${MODEL_NAMES.join(", ")} (default: the task's best without the runtime)`)
+    .option(
+      "--model <model>",
+      `${MODEL_NAMES.join(", ")}; for abstract, extractive or t5 (default: the task's best without the runtime)`,
+    )
     .option("--text <sections>", "title, abstract, claims, background, summary, description, or none", choices)
     .option("--meta <fields>", "examiner, year, examiner-rate, art-unit, class, entity, or none", choices)
     .option("--with <model>", "add a network, such as distilbert, to the ensemble")
@@ -34,6 +32,8 @@ export function addTrainCommand(program: Command): void {
     .option("--resume", "go on with the unfinished run of this name")
     .option("--force", "replace a model or an unfinished run of this name")
     .option("--vocabulary-size <n>", "the most words that a word model knows", integer)
+    .option("--level <level>", "for subject: section, class or subclass (default: subclass); --scheme picks IPC or CPC")
+    .option("--multi-label", "for subject: learn all of an application's codes")
     .optionsGroup("Networks:")
     .option("--epochs <n>", "the most passes over the training rows", integer)
     .option("--patience <n>", "stop after this many epochs without a better validation loss", integer)
@@ -43,11 +43,18 @@ export function addTrainCommand(program: Command): void {
     .option("--accumulate <n>", "split each batch into this many parts, to save memory", integer)
     .option("--gradient-checkpointing", "recompute layers in the backward pass, to save memory")
     .option("--max-tokens <n>", "the most tokens read from one application", integer)
-    .option("--backbone <name>", "a hub name or folder to take the encoder from")
+    .option("--backbone <name>", "a hub name, folder or saved language model to take the weights from")
     .option("--from-scratch", "start from random weights, as the papers' code does")
+    .option("--frozen", "leave the encoder as it is, and train only a head on its embeddings")
     .option("--conditional", "put the title, year and class before the text (HUPD's universal classifier)")
     .option("--embedding-width <n>", "the width of each metadata embedding", integer)
     .option("--mlp-width <n>", "the width of the MLP over text and metadata", integer)
+    .option("--beams <n>", "for t5: the beams of its search; 1 is greedy (default: 4)", integer)
+    .option(
+      "--grounded <share>",
+      "for t5: learn only from abstracts with this share of wording from the source",
+      decimal,
+    )
     .option("--precision <format>", "auto, fp32 or bf16")
     .addOption(deviceOption());
   addCohortOptions(command).action((task: TrainOptions["task"], options) =>

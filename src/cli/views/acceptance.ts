@@ -1,9 +1,8 @@
 import { sigmoid } from "../../metrics/log-odds.js";
 import { formatCount } from "../../progress.js";
 import type { AcceptanceScores, Assessment, Baselines, SliceScores } from "../../tasks/acceptance/assess.js";
-import type { Evaluation } from "../../tasks/evaluate.js";
 import { percent, table } from "../output.js";
-import { contributionTable, figure, pValue, withInterval } from "./figures.js";
+import { contributionTable, figure, figureTable, pairedTable, withInterval } from "./figures.js";
 import type { TaskView } from "./view.js";
 
 export const PROBABILITY_NOTICE =
@@ -21,6 +20,7 @@ const FIGURES = {
   recall: "Recall",
 } as const;
 
+const PAIRED = { accuracy: FIGURES.accuracy, auc: FIGURES.auc, logLoss: FIGURES.logLoss, brier: FIGURES.brier };
 const MAX_SLICES = 15;
 
 function scoreTable(
@@ -29,19 +29,12 @@ function scoreTable(
   baselines: Baselines,
   asDraft: AcceptanceScores | null,
 ): string {
-  const all = {
+  return figureTable(FIGURES, name, scores, {
     "as a draft": asDraft,
     "metadata only": baselines.metadataOnly,
     "year only": baselines.yearOnly,
     majority: baselines.majority,
-  };
-  const others = Object.entries(all).flatMap(([title, other]) => (other ? [{ title, other }] : []));
-  const rows = (Object.keys(FIGURES) as (keyof typeof FIGURES)[]).map((key) => [
-    FIGURES[key],
-    withInterval(scores[key]),
-    ...others.map(({ other }) => figure(other[key])),
-  ]);
-  return table(["", `${name} (95% interval)`, ...others.map(({ title }) => title)], rows);
+  });
 }
 
 function confusionTable({ confusion }: AcceptanceScores): string {
@@ -79,34 +72,27 @@ function sliceTable(title: string, slices: readonly SliceScores[], most: number 
   return [table([title, "Rows", "Granted", "Predicted", "Accuracy", "AUC"], rows) + rest];
 }
 
-function comparisonTable({ name, scores, against }: Evaluation<"acceptance">): string[] {
-  if (!against) return [];
-  const rows = (["accuracy", "auc", "logLoss", "brier"] as const).map((key) => {
-    const difference = against.difference[key];
-    return [
-      FIGURES[key],
-      figure(scores[key]),
-      figure(against.scores[key]),
-      withInterval(difference),
-      pValue(difference),
-    ];
-  });
-  return [table(["Paired", name, against.name, "difference", "p"], rows)];
-}
-
 export const acceptanceView: TaskView<"acceptance"> = {
   headline: ({ scores }) => (scores?.auc ? `AUC ${withInterval(scores.auc)}` : "-"),
   training: ({ name, scores, baselines }) => [scoreTable(name, scores!, baselines!, null), confusionTable(scores!)],
   evaluation: (evaluation) => [
     scoreTable(evaluation.name, evaluation.scores, evaluation.baselines, evaluation.asDraft),
     confusionTable(evaluation.scores),
-    ...comparisonTable(evaluation),
+    ...pairedTable(evaluation, PAIRED),
     calibrationTable(evaluation),
     ...sliceTable("Filed", evaluation.byYear),
     ...sliceTable("Subclass", evaluation.byClass, MAX_SLICES),
     ...sliceTable("Entity", evaluation.byEntity),
   ],
-  prediction: ({ probability }) => percent(probability).padStart(6),
+  prediction: ({ probability, assignments = [] }) =>
+    [
+      percent(probability).padStart(6),
+      ...assignments
+        .slice(0, 5)
+        .map(
+          (own) => `${percent(own.probability)} with ${own.name ?? own.label}, which is ${percent(own.share)} likely`,
+        ),
+    ].join("\n  "),
   explanation: (result, top) => [
     `${result.id}: ${percent(result.probability)}, from a starting point of ${percent(sigmoid(result.baseline))}`,
     contributionTable(result, top),

@@ -35,3 +35,46 @@ export function contributionTable({ method, contributions }: Explanation, top: n
     rows.push([`${formatCount(rest.length)} others`, "", signed(rest.reduce((sum, { effect }) => sum + effect, 0))]);
   return table(["What", "Where", `Log odds (${METHODS[method]})`], rows);
 }
+
+type Figures<Key extends string> = Record<Key, Estimate | null>;
+
+/** A model's figures with their intervals, beside its baselines' without. `titles` names the rows. */
+export function figureTable<Key extends string>(
+  titles: Record<Key, string>,
+  name: string,
+  scores: Figures<NoInfer<Key>>,
+  baselines: Record<string, Figures<NoInfer<Key>> | null | undefined>,
+): string {
+  const others = Object.entries(baselines).flatMap(([title, other]) => (other ? [{ title, other }] : []));
+  const rows = (Object.keys(titles) as Key[]).map((key) => [
+    titles[key],
+    withInterval(scores[key]),
+    ...others.map(({ other }) => figure(other[key])),
+  ]);
+  return table(["", `${name} (95% interval)`, ...others.map(({ title }) => title)], rows);
+}
+
+interface Compared<Key extends string> {
+  name: string;
+  scores: Figures<Key>;
+  against: { name: string; scores: Figures<Key>; difference: Record<Key, Difference | null> } | null;
+}
+
+/** No table where the evaluation is against no other model. */
+export function pairedTable<Key extends string>(
+  { name, scores, against }: Compared<NoInfer<Key>>,
+  titles: Record<Key, string>,
+): string[] {
+  if (!against) return [];
+  const rows = (Object.keys(titles) as Key[]).map((key) => {
+    const difference = against.difference[key];
+    return [
+      titles[key],
+      figure(scores[key]),
+      figure(against.scores[key]),
+      withInterval(difference),
+      pValue(difference),
+    ];
+  });
+  return [table(["Paired", name, against.name, "difference", "p"], rows)];
+}

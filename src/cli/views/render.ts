@@ -6,11 +6,19 @@ import type { Prediction } from "../../tasks/predict.js";
 import type { TaskName } from "../../tasks/registry.js";
 import type { ModelInfo } from "../../tasks/saved/manifest.js";
 import { GENERATED_NOTICE } from "../generated-note.js";
+import { abstractView } from "./abstract.js";
 import { acceptanceView } from "./acceptance.js";
+import { languageView } from "./language.js";
+import { rankingView } from "./ranking.js";
 import type { TaskView } from "./view.js";
 
 const VIEWS: { [Task in TaskName]: TaskView<Task> } = {
   acceptance: acceptanceView,
+  subject: rankingView,
+  "art-unit": rankingView,
+  examiner: rankingView,
+  language: languageView,
+  abstract: abstractView,
 };
 
 export function viewOf(task: TaskName): TaskView<TaskName> {

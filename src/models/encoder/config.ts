@@ -1,7 +1,7 @@
 // Reads the config.json of a BERT-family model. Defaults are those of transformers, for keys that a file leaves out.
 import { z } from "zod";
-import { messageOf, PatentlabError } from "../../errors.js";
 import type { EncoderSpec } from "../../neural/messages.js";
+import { parseConfig } from "../network/backbone-files.js";
 
 const size = (usual: number) => z.int().positive().default(usual);
 const share = (usual: number) => z.number().min(0).lt(1).default(usual);
@@ -50,9 +50,6 @@ const longformerSchema = bertSchema.extend({
 });
 
 const configSchema = z.discriminatedUnion("model_type", [distilbertSchema, bertSchema, longformerSchema]);
-
-/** A backbone's configuration and tokenizer files, by name. */
-export type BackboneFiles = ReadonlyMap<string, string>;
 
 function windowsOf({
   attention_window: windows,
@@ -107,23 +104,10 @@ function specOf(config: z.infer<typeof configSchema>): EncoderSpec {
 
 /** `file` names the text in errors. */
 export function parseEncoderConfig(text: string, file: string): EncoderSpec {
-  try {
-    const spec = specOf(configSchema.parse(JSON.parse(text)));
+  const remedy = "Give --backbone a BERT, DistilBERT, RoBERTa or Longformer model.";
+  return parseConfig(text, `${file} describes no encoder that patentlab has`, remedy, (json) => {
+    const spec = specOf(configSchema.parse(json));
     if (spec.width % spec.heads !== 0) throw new Error(`a width of ${spec.width} cannot have ${spec.heads} heads`);
     return spec;
-  } catch (error) {
-    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    const cause = issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error);
-    throw new PatentlabError(
-      "input",
-      `${file} describes no encoder that patentlab has (${cause}). Give --backbone a BERT, DistilBERT, RoBERTa or Longformer model.`,
-    );
-  }
-}
-
-/** The configuration of a fine-tuned model: the backbone's, less what it said of its own task and number format. */
-export function fineTunedConfig(text: string, classCount: number): string {
-  const { architectures, label2id, problem_type, num_labels, torch_dtype, ...config } = JSON.parse(text);
-  const id2label = { ...Array.from({ length: classCount }, (_, label) => `LABEL_${label}`) };
-  return `${JSON.stringify({ ...config, dtype: "float32", id2label }, null, 2)}\n`;
+  });
 }

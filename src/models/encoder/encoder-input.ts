@@ -1,12 +1,11 @@
-import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PatentlabError } from "../../errors.js";
 import type { EncoderSpec } from "../../neural/messages.js";
 import { formatCount } from "../../progress.js";
 import type { ModelSettings } from "../model.js";
+import { type BackboneFiles, readBackboneFiles, writeBackboneFiles } from "../network/backbone-files.js";
 import type { TextInput } from "../network/kind.js";
-import { type BackboneFiles, fineTunedConfig, parseEncoderConfig } from "./config.js";
+import { parseEncoderConfig } from "./config.js";
 import { Subwords } from "./subwords.js";
 
 // The papers'.
@@ -20,38 +19,49 @@ export interface EncoderVariant {
   convert?(files: BackboneFiles, spec: EncoderSpec): { files: BackboneFiles; spec: EncoderSpec };
 }
 
+export interface EncoderFiles {
+  files: BackboneFiles;
+  spec: EncoderSpec;
+  subwords: Subwords;
+  maxTokens: number;
+  /** The most that `maxTokens` can be. */
+  limit: number;
+}
+
 /** The configuration and tokenizer in the folder of a backbone or of a saved model. */
-export async function readEncoderInput(
+export async function readEncoder(
   folder: string,
-  settings: ModelSettings,
+  asked: number | undefined,
   { usualTokens = MAX_TOKENS, convert }: EncoderVariant = {},
-): Promise<TextInput> {
-  const stored = new Map<string, string>();
-  for (const name of ["config.json", "tokenizer.json", "tokenizer_config.json"]) {
-    if (existsSync(join(folder, name))) stored.set(name, await readFile(join(folder, name), "utf8"));
-  }
+): Promise<EncoderFiles> {
+  const stored = await readBackboneFiles(folder);
   const stated = parseEncoderConfig(stored.get("config.json") ?? "", join(folder, "config.json"));
   const { files, spec } = convert?.(stored, stated) ?? { files: stored, spec: stated };
-  const config = files.get("config.json")!;
   const subwords = await Subwords.parse(
     files.get("tokenizer.json") ?? "",
     spec.vocabulary,
     join(folder, "tokenizer.json"),
   );
-
   const limit = spec.positions - spec.firstPosition;
-  const maxTokens = settings.maxTokens ?? Math.min(usualTokens, limit);
-  const isLong = spec.family === "longformer";
-  if (maxTokens > limit) {
-    throw new PatentlabError(
-      "usage",
-      `This encoder reads at most ${formatCount(limit)} tokens, not ${formatCount(maxTokens)}. Lower --max-tokens${isLong ? "" : ", or use --model longformer"}.`,
-    );
-  }
+  const maxTokens = asked ?? Math.min(usualTokens, limit);
+  if (maxTokens <= limit) return { files, spec, subwords, maxTokens, limit };
+  throw new PatentlabError(
+    "usage",
+    `This encoder reads at most ${formatCount(limit)} tokens, not ${formatCount(maxTokens)}. Lower --max-tokens${spec.family === "longformer" ? "" : ", or use --model longformer"}.`,
+  );
+}
+
+/** An encoder as the text part of a classifier. */
+export async function readEncoderInput(
+  folder: string,
+  settings: ModelSettings,
+  variant?: EncoderVariant,
+): Promise<TextInput> {
+  const { files, spec, subwords, maxTokens, limit } = await readEncoder(folder, settings.maxTokens, variant);
   const layout = { sections: settings.text, conditional: settings.conditional ?? false, maxTokens };
   const remedies = [
     ...(maxTokens < limit ? [`raise --max-tokens (up to ${formatCount(limit)})`] : []),
-    isLong ? "use --model tfidf, which reads whole sections" : "use --model longformer",
+    spec.family === "longformer" ? "use --model tfidf, which reads whole sections" : "use --model longformer",
   ];
   return {
     spec,
@@ -59,10 +69,9 @@ export async function readEncoderInput(
     adviceWhenCut: `To read more, ${remedies.join(" or ")}.`,
     tokenize: (inputs) => subwords.tokenize(inputs, layout),
     spell: (input) => subwords.spell(input, layout),
-    async save(target, classCount) {
-      for (const [name, text] of new Map(files).set("config.json", fineTunedConfig(config, classCount))) {
-        await writeFile(join(target, name), text);
-      }
-    },
+    save: (target, classCount) =>
+      writeBackboneFiles(target, files, {
+        id2label: { ...Array.from({ length: classCount }, (_, label) => `LABEL_${label}`) },
+      }),
   };
 }

@@ -1,10 +1,8 @@
 // Longformer, from its published weights or from any BERT-family encoder, whose configuration is rewritten here.
 import type { EncoderSpec } from "../../neural/messages.js";
-import type { Estimator } from "../model.js";
-import { networkEstimator } from "../network/estimator.js";
-import type { NetworkKind } from "../network/kind.js";
-import { type BackboneFiles, parseEncoderConfig } from "./config.js";
-import { encoderKind } from "./encoders.js";
+import type { BackboneFiles } from "../network/backbone-files.js";
+import { parseEncoderConfig } from "./config.js";
+import type { EncoderVariant } from "./encoder-input.js";
 
 // Those of the published model.
 const LENGTH = 4096;
@@ -54,12 +52,4 @@ function lengthen(files: BackboneFiles, spec: EncoderSpec): { files: BackboneFil
   };
 }
 
-const kind = encoderKind("Longformer", "allenai/longformer-base-4096", { usualTokens: LENGTH, convert: lengthen });
-
-export const longformerKind: NetworkKind = {
-  ...kind,
-  summary: "Longformer, which reads 4,096 tokens; from its published weights or any other encoder's",
-  defaults: (rows, settings) => ({ ...kind.defaults(rows, settings), gradientCheckpointing: true }),
-};
-
-export const longformer: Estimator = networkEstimator(longformerKind);
+export const LONGFORMER: EncoderVariant = { usualTokens: LENGTH, convert: lengthen };

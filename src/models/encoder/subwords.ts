@@ -1,15 +1,12 @@
 // An application as an encoder reads it: `[CLS] section [SEP] section [SEP]`, in the backbone's own subwords.
-import { type Encoding, Tokenizer } from "tokenizers";
-import { messageOf, PatentlabError } from "../../errors.js";
+import type { Encoding, Tokenizer } from "tokenizers";
 import type { Inputs } from "../../features/inputs.js";
-import { TextReader } from "../../features/texts.js";
+import { TextReader, type Texts } from "../../features/texts.js";
 import type { Section } from "../../patent/application.js";
 import { classLevels } from "../../patent/classes.js";
+import { parseTokenizer } from "../network/backbone-files.js";
 import type { Spelling, TokenizedRow } from "../network/kind.js";
-
-// Only the start of a long text is tokenized. The spare tokens keep a word that this cuts in two out of what is used.
-const BYTES_PER_TOKEN = 6;
-const SPARE_TOKENS = 100;
+import { startsOf } from "../network/text-starts.js";
 
 export interface Layout {
   sections: readonly Section[];
@@ -63,33 +60,29 @@ const readWords: Reading<Spelling> = (encoding, { text, prefix, section }) => {
 };
 
 export class Subwords {
-  readonly #tokenizer: Tokenizer;
-  readonly #first: number;
-  readonly #separator: number;
+  readonly tokenizer: Tokenizer;
+  /** The special tokens before and after a text. */
+  readonly frame: readonly [number, number];
 
-  private constructor(tokenizer: Tokenizer, first: number, separator: number) {
-    this.#tokenizer = tokenizer;
-    this.#first = first;
-    this.#separator = separator;
+  private constructor(tokenizer: Tokenizer, frame: number[]) {
+    this.tokenizer = tokenizer;
+    this.frame = [frame[0]!, frame[1]!];
   }
 
   /** From the text of a tokenizer.json. `vocabulary` is the size of the model's table, and `file` is for errors. */
   static async parse(json: string, vocabulary: number, file: string): Promise<Subwords> {
-    try {
-      const tokenizer = Tokenizer.fromString(json);
-      tokenizer.disablePadding();
-      tokenizer.disableTruncation();
-      const frame = (await tokenizer.encode("")).getIds();
-      if (frame.length !== 2) throw new Error("it does not put one special token at each end of a text");
-      if (tokenizer.getVocabSize() > vocabulary) throw new Error(`it has more tokens than the model's ${vocabulary}`);
-      return new Subwords(tokenizer, frame[0]!, frame[1]!);
-    } catch (error) {
-      throw new PatentlabError("input", `${file} cannot be used: ${messageOf(error)}. Get the model's own again.`);
-    }
+    const tokenizer = await parseTokenizer(json, { vocabulary, specialTokens: 2 }, file);
+    return new Subwords(tokenizer, (await tokenizer.encode("")).getIds());
   }
 
   tokenize(inputs: Inputs, layout: Layout): Promise<TokenizedRow[]> {
-    return this.#layOut(inputs, layout, (encoding) => encoding.getIds(), [this.#first, this.#separator]);
+    return this.#layOut(inputs, layout, (encoding) => encoding.getIds(), this.frame);
+  }
+
+  /** The start of each of some plain texts. */
+  async tokenizeTexts(texts: Texts, maxTokens: number): Promise<Pick<TokenizedRow, "ids">[]> {
+    const rows = await startsOf(this.tokenizer, texts, [], maxTokens, (encoding) => encoding.getIds());
+    return rows.map((ids) => ({ ids: [this.frame[0], ...ids.slice(0, maxTokens - 2), this.frame[1]] }));
   }
 
   /** The word behind each token of the first row. */
@@ -101,12 +94,16 @@ export class Subwords {
     inputs: Inputs,
     { sections, conditional, maxTokens }: Layout,
     read: Reading<T>,
-    [first, separator]: [T, T],
+    [first, separator]: readonly [T, T],
   ): Promise<{ ids: T[]; cut: boolean }[]> {
     const bySection: T[][][] = [];
     for (const section of sections) {
       const prefixes = conditional && section === sections[0] ? conditionsOf(inputs, section) : [];
-      bySection.push(await this.#startsOf(inputs, section, prefixes, maxTokens + SPARE_TOKENS, read));
+      bySection.push(
+        await startsOf(this.tokenizer, inputs.texts[section]!, prefixes, maxTokens, (encoding, text, prefix) =>
+          read(encoding, { text, prefix, section }),
+        ),
+      );
     }
     return inputs.filings.map((_, row) => {
       const texts = bySection.map((rows) => rows[row]!);
@@ -117,28 +114,5 @@ export class Subwords {
         cut: shares.some((share, index) => share < lengths[index]!),
       };
     });
-  }
-
-  /** Each row's ids: all of them, or at least `wanted`. */
-  async #startsOf<T>(
-    inputs: Inputs,
-    section: Section,
-    prefixes: string[],
-    wanted: number,
-    read: Reading<T>,
-  ): Promise<T[][]> {
-    const texts = inputs.texts[section]!;
-    using reader = new TextReader(texts);
-    const ids: T[][] = [];
-    let pending = [...inputs.filings.keys()];
-    for (let bytes = BYTES_PER_TOKEN * wanted; pending.length > 0; bytes *= 4) {
-      const starts = pending.map((row) => (prefixes[row] ?? "") + reader.bytes(row).toString("utf8", 0, bytes));
-      const encodings = await this.#tokenizer.encodeBatch(starts, { addSpecialTokens: false });
-      pending.forEach((row, index) => {
-        ids[row] = read(encodings[index]!, { text: starts[index]!, prefix: prefixes[row] ?? "", section });
-      });
-      pending = pending.filter((row) => ids[row]!.length < wanted && texts.lengths[row]! > bytes);
-    }
-    return ids;
   }
 }

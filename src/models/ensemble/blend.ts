@@ -2,8 +2,8 @@
 // validation rows then decide how much of what it says, beyond what the stack already knows, is added to the stack.
 import { z } from "zod";
 import { mean } from "../../metrics/intervals.js";
+import { dot } from "../../metrics/vectors.js";
 import { fitBlockLogistic } from "../stack/block-logistic.js";
-import { dot } from "../stack/matrices.js";
 
 /** The log odds as `constant + stack × the stack's + neural × the encoder's`. */
 export const blendSchema = z.object({ constant: z.number(), stack: z.number(), neural: z.number() });

@@ -5,22 +5,25 @@ import type { Inputs } from "../../features/inputs.js";
 import { logOddsOf, logProbabilitiesOf } from "../../metrics/log-odds.js";
 import { SECTIONS } from "../../patent/application.js";
 import type { Monitor } from "../../progress.js";
-import type { Contribution, EpochScores, ExplainOptions, Explanation, Model, WordWeight } from "../model.js";
+import { merged, mergedWords, scaled } from "../contributions.js";
+import { NEURAL_FOLDER } from "../encoder-member.js";
+import type { EpochScores, ExplainOptions, Explanation, Model, WordWeight } from "../model.js";
 import { type Stack, stackSchema } from "../stack/stack.js";
 import { type Blend, blendSchema, STACK_ALONE } from "./blend.js";
 import { type ClaimsMember, claimsStateSchema } from "./claims-member.js";
 import type { Member } from "./member.js";
 import { type MetadataMember, metadataStateSchema } from "./metadata-member.js";
+import { type SimilarityMember, similarityStateSchema } from "./similarity-member.js";
 import type { TextMember } from "./text-member.js";
 
 export const ENSEMBLE_FILE = "ensemble.json";
-export const NEURAL_FOLDER = "neural";
 
 export const ensembleSchema = z.object({
   version: z.literal(1),
   /** Each is saved in the folder `SECTION-NAME`. */
   texts: z.array(z.object({ section: z.enum(SECTIONS), name: z.enum(["tfidf", "bernoulli-nb"]) })),
   claims: claimsStateSchema.nullable(),
+  similarity: similarityStateSchema.nullable(),
   metadata: metadataStateSchema,
   stack: stackSchema,
   blend: blendSchema.nullable(),
@@ -29,6 +32,7 @@ export const ensembleSchema = z.object({
 export interface EnsembleParts {
   texts: readonly TextMember[];
   claims: ClaimsMember | undefined;
+  similarity: SimilarityMember | undefined;
   metadata: MetadataMember;
   /** Over the columns of the members above, in that order. */
   stack: Stack;
@@ -42,7 +46,7 @@ export class EnsembleModel implements Model {
 
   constructor(parts: EnsembleParts) {
     this.#parts = parts;
-    this.#members = [...parts.texts, ...(parts.claims ? [parts.claims] : []), parts.metadata];
+    this.#members = [...parts.texts, parts.claims, parts.similarity, parts.metadata].flatMap((member) => member ?? []);
     this.#blend = parts.neural?.blend ?? STACK_ALONE;
   }
 
@@ -112,30 +116,28 @@ export class EnsembleModel implements Model {
   /** Each text model's own top words, scaled by its weight in the stack. */
   async topWords(label: number, count: number): Promise<WordWeight[]> {
     const { weights, scales } = this.#parts.stack.parameters;
-    const words: Contribution[] = [];
-    for (const [j, { section, model }] of this.#parts.texts.entries()) {
-      const slope = (this.#blend.stack * weights[j]!) / scales[j]!;
-      if (slope <= 0) continue;
-      for (const { word, weight } of (await model.topWords?.(label, 10 * count)) ?? []) {
-        words.push({ kind: "word", name: word, section, effect: slope * weight });
-      }
+    const lists = [];
+    for (const [j, { model }] of this.#parts.texts.entries()) {
+      const scale = (this.#blend.stack * weights[j]!) / scales[j]!;
+      if (scale > 0) lists.push({ words: (await model.topWords?.(label, 10 * count)) ?? [], scale });
     }
-    const strongest = merged(words).sort((a, b) => b.effect - a.effect);
-    return strongest.slice(0, count).map(({ name, section, effect }) => ({ word: name, section, weight: effect }));
+    return mergedWords(lists, count);
   }
 
   async save(folder: string): Promise<void> {
-    const { texts, claims, metadata, stack, neural } = this.#parts;
+    const { texts, claims, similarity, metadata, stack, neural } = this.#parts;
     const folders = texts.map(({ section, name, model }): [string, Model] => [`${section}-${name}`, model]);
     if (neural) folders.push([NEURAL_FOLDER, neural.model]);
     for (const [name, model] of folders) {
       await mkdir(join(folder, name));
       await model.save(join(folder, name));
     }
+    await similarity?.save(folder);
     const saved = {
       version: 1,
       texts: texts.map(({ section, name }) => ({ section, name })),
       claims: claims?.state ?? null,
+      similarity: similarity?.state ?? null,
       metadata: metadata.state,
       stack: stack.parameters,
       blend: neural?.blend ?? null,
@@ -147,18 +149,4 @@ export class EnsembleModel implements Model {
     for (const { model } of this.#parts.texts) await model[Symbol.asyncDispose]();
     await this.#parts.neural?.model[Symbol.asyncDispose]();
   }
-}
-
-function scaled(contributions: readonly Contribution[], factor: number): Contribution[] {
-  return contributions.map((part) => ({ ...part, effect: factor * part.effect }));
-}
-
-/** Adds up what several members say of the same word or field. */
-function merged(contributions: readonly Contribution[]): Contribution[] {
-  const byKey = new Map<string, Contribution>();
-  for (const part of contributions) {
-    const key = `${part.kind} ${part.section} ${part.name}`;
-    byKey.set(key, { ...part, effect: part.effect + (byKey.get(key)?.effect ?? 0) });
-  }
-  return [...byKey.values()];
 }

@@ -1,42 +1,34 @@
-// The default model: sparse text models for each section, claim measures and metadata under one stack.
+// The default model. For two classes: sparse text models for each section, claim measures, similarity to earlier
+// filings and metadata under one stack. For more, see ../ranker.
 //
 // Every member is cross-fitted, so each row in turn is validation data for the others. The training and validation rows
 // are therefore pooled, and the stack, which sees only held-out scores, comes out calibrated.
-import { mkdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { PatentlabError } from "../../errors.js";
 import { assignFolds } from "../../features/folds.js";
 import { type Examples, joinExamples, META_FIELDS } from "../../features/inputs.js";
 import { logOddsOf } from "../../metrics/log-odds.js";
 import { warn } from "../../progress.js";
 import { readStored } from "../../workspace/stored.js";
+import { fitEncoderMember, loadEncoderMember } from "../encoder-member.js";
 import type { Estimator, FitContext, Model, ModelSettings, RunContext } from "../model.js";
+import { fitRanker, loadRanker, RANKER_FILE } from "../ranker/ranker.js";
 import { findEstimator } from "../registry.js";
 import { fitStack, Stack } from "../stack/stack.js";
 import { fitBlend } from "./blend.js";
 import { ClaimsMember, fitClaimsMember } from "./claims-member.js";
-import { ENSEMBLE_FILE, EnsembleModel, type EnsembleParts, ensembleSchema, NEURAL_FOLDER } from "./ensemble-model.js";
+import { ENSEMBLE_FILE, EnsembleModel, type EnsembleParts, ensembleSchema } from "./ensemble-model.js";
 import type { FittedMember } from "./member.js";
 import { fitMetadataMember, MetadataMember } from "./metadata-member.js";
+import { fitSimilarityMember, SimilarityMember } from "./similarity-member.js";
 import { fitTextMembers, TextMember } from "./text-member.js";
 
 const FOLDS = 5;
 /** The stack has under a hundred weights; more rows than this would cost time and change nothing. */
 const MAX_STACK_ROWS = 200_000;
 
-/** The encoder reads text alone: the stack already has the metadata. */
-function neuralSettings(settings: ModelSettings): ModelSettings {
-  return { ...settings, meta: [], with: undefined };
-}
-
 function sparseSettings({ text, meta, seed, balance, pastOnly }: ModelSettings): ModelSettings {
   return { text, meta, seed, balance, pastOnly };
-}
-
-async function subfolder(context: FitContext, name: string): Promise<FitContext> {
-  const folder = join(context.folder, name);
-  await mkdir(folder, { recursive: true });
-  return { ...context, folder, refit: false };
 }
 
 function stackOver(fitted: readonly FittedMember[], labels: Int32Array): Stack {
@@ -54,18 +46,23 @@ async function fit(
   settings: ModelSettings,
   context: FitContext,
 ): Promise<Model> {
-  if (train.classCount !== 2)
-    throw new PatentlabError("usage", "The ensemble takes two classes only. Use --model tfidf.");
   // The encoder goes first, so that a missing runtime shows at once and a resumed run repeats little.
-  await using cleanup = new Cleanup();
-  const encoder = settings.with === undefined ? undefined : await findEstimator(settings.with);
-  cleanup.model = await encoder?.fit(
-    train,
-    validation,
-    neuralSettings(settings),
-    await subfolder(context, NEURAL_FOLDER),
-  );
+  const encoder = await fitEncoderMember(train, validation, settings, context);
+  try {
+    return await (train.classCount === 2 ? fitStacked : fitRanker)(train, validation, encoder, settings, context);
+  } catch (error) {
+    await encoder?.[Symbol.asyncDispose]();
+    throw error;
+  }
+}
 
+async function fitStacked(
+  train: Examples,
+  validation: Examples,
+  encoder: Model | undefined,
+  settings: ModelSettings,
+  context: FitContext,
+): Promise<Model> {
   const examples = joinExamples(train, validation);
   const folds = assignFolds(examples.groups, FOLDS, settings.seed);
   const texts: FittedMember<TextMember>[] = [];
@@ -77,36 +74,29 @@ async function fit(
   }
   const claims = settings.text.includes("claims") ? await fitClaimsMember(examples, context) : undefined;
   const metadata = await fitMetadataMember(examples, settings, context);
-  const fitted = [...texts, ...(claims ? [claims] : []), metadata];
+  const similarity = await fitSimilarityMember(examples, settings.text, context);
+  const fitted = [...texts, claims, similarity, metadata].flatMap((member) => member ?? []);
   const stack = stackOver(fitted, examples.labels);
 
   let neural: EnsembleParts["neural"];
-  if (cleanup.model) {
+  if (encoder) {
     const columns = fitted.flatMap(({ heldOut }) => heldOut.map((values) => values.subarray(train.labels.length)));
-    const scores = logOddsOf(await cleanup.model.predict(validation, context));
+    const scores = logOddsOf(await encoder.predict(validation, context));
     const blend = fitBlend(stack.predict(columns, scores.length), scores, validation.labels);
-    neural = { model: cleanup.model, blend };
-    cleanup.model = undefined;
+    neural = { model: encoder, blend };
   }
   return new EnsembleModel({
     texts: texts.map(({ member }) => member),
     claims: claims?.member,
+    similarity: similarity?.member,
     metadata: metadata.member,
     stack,
     neural,
   });
 }
 
-/** Ends the encoder's process if the fit fails before the ensemble takes it over. */
-class Cleanup implements AsyncDisposable {
-  model: Model | undefined;
-
-  async [Symbol.asyncDispose](): Promise<void> {
-    await this.model?.[Symbol.asyncDispose]();
-  }
-}
-
 async function load(folder: string, settings: ModelSettings, context: RunContext): Promise<Model> {
+  if (existsSync(join(folder, RANKER_FILE))) return loadRanker(folder, settings, context);
   const saved = await readStored(join(folder, ENSEMBLE_FILE), ensembleSchema);
   const texts: TextMember[] = [];
   for (const { section, name } of saved.texts) {
@@ -114,20 +104,15 @@ async function load(folder: string, settings: ModelSettings, context: RunContext
     const model = await (await findEstimator(name)).load(join(folder, `${section}-${name}`), own, context);
     texts.push(new TextMember(section, name, model));
   }
-  let neural: EnsembleParts["neural"];
-  if (saved.blend && settings.with !== undefined) {
-    const encoder = await findEstimator(settings.with);
-    neural = {
-      model: await encoder.load(join(folder, NEURAL_FOLDER), neuralSettings(settings), context),
-      blend: saved.blend,
-    };
-  }
+  const similarity = saved.similarity ? await SimilarityMember.load(folder, saved.similarity) : undefined;
+  const encoder = await loadEncoderMember(folder, settings, context);
   return new EnsembleModel({
     texts,
     claims: saved.claims ? new ClaimsMember(saved.claims) : undefined,
+    similarity,
     metadata: new MetadataMember(settings.meta, saved.metadata),
     stack: new Stack(saved.stack),
-    neural,
+    neural: encoder && saved.blend ? { model: encoder, blend: saved.blend } : undefined,
   });
 }
 

@@ -1,18 +1,9 @@
 // From a network's tokens and columns back to the words and fields that a user knows.
-import type { Filing, MetaField } from "../../features/inputs.js";
+import { FILING_FIELDS, type Filing } from "../../features/inputs.js";
 import type { Attributions } from "../../neural/messages.js";
 import type { Contribution, WordWeight } from "../model.js";
 import type { Spelling } from "./kind.js";
 import type { Column } from "./metadata.js";
-
-const FILING_KEYS: Readonly<Record<MetaField, keyof Filing>> = {
-  examiner: "examiner",
-  "examiner-rate": "examiner",
-  year: "year",
-  "art-unit": "artUnit",
-  class: "classCode",
-  entity: "entity",
-};
 
 /** One contribution for each field, and for each word of a section over all its pieces and uses. Largest first. */
 export function contributionsOf(
@@ -29,7 +20,7 @@ export function contributionsOf(
       ({ field }, column): Contribution => ({
         kind: "metadata",
         name: field,
-        value: filing[FILING_KEYS[field]],
+        value: filing[FILING_FIELDS[field]],
         effect: fields[column]!,
       }),
     ),

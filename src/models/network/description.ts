@@ -13,6 +13,7 @@ const descriptionSchema = z.object({
   embeddingWidth: z.int().positive(),
   mlpWidth: z.int().positive(),
   columns: columnsSchema,
+  frozen: z.boolean(),
 });
 
 export type Description = z.infer<typeof descriptionSchema>;

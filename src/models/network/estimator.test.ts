@@ -9,9 +9,10 @@ import { META_FIELDS } from "../../features/inputs.js";
 import { packagePath } from "../../package.js";
 import { Random } from "../../random.js";
 import { NeuralProcess } from "../../runtime/process.js";
-import { distilbert, roberta } from "../encoder/encoders.js";
+import { encoderEstimator } from "../encoder/encoders.js";
 import { metadataMlp } from "./metadata-mlp.js";
 
+const [distilbert, roberta] = ["distilbert", "roberta"].map(encoderEstimator);
 vi.stubEnv("OMP_NUM_THREADS", "1");
 
 const backbone = (family) => packagePath(`test/fixtures/tiny-${family}`);
@@ -99,9 +100,9 @@ describe.skipIf(!hasRuntime)("an encoder with metadata", () => {
   });
 
   it.each([
-    ["model.safetensors", (bytes) => bytes.fill(7, bytes.length - 2), /damaged \(model.safetensors does not match/],
-    ["network.json", (bytes) => bytes.subarray(0, 40), /the network is damaged/],
-    ["network.json", (bytes) => String(bytes).replace('"version":1', '"version":2'), /format 2, from a newer/],
+    ["model.safetensors", (bytes) => bytes.subarray(0, -2), /model.safetensors is damaged/],
+    ["network.json", (bytes) => bytes.subarray(0, 40), /network.json is damaged/],
+    ["network.json", (bytes) => String(bytes).replace('"version":1', '"version":2'), /format version 2, from a newer/],
   ])("refuses a changed %s by name", async (name, change, message) => {
     const copy = temporaryFolder();
     cpSync(saved, copy, { recursive: true });

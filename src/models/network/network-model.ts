@@ -14,7 +14,7 @@ import { inChunks, noTokens, packTokens } from "./token-rows.js";
 const NOISE_SEED = 0;
 
 export function specOf({ columns, ...sizes }: Description, text: TextInput | undefined): ClassifierSpec {
-  return { ...sizes, text: text?.spec ?? null, fields: fieldSpecsOf(columns) };
+  return { kind: "classifier", ...sizes, text: text?.spec ?? null, fields: fieldSpecsOf(columns) };
 }
 
 /** A network that is open in a neural process, and how applications reach it. It owns the process. */
@@ -89,7 +89,7 @@ export class NetworkModel implements Model {
   }
 
   async #topWords(words: readonly string[], label: number, count: number): Promise<WordWeight[]> {
-    const tokens = packTokens([...words.map((_, id) => [id]), []].map((ids) => ({ ids, cut: false })));
+    const tokens = packTokens([...words.map((_, id) => [id]), []].map((ids) => ({ ids })));
     const scores = await this.#process.call("predict", {
       rows: { tokens, fields: new Float32Array() },
       precision: "fp32",

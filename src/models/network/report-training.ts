@@ -23,7 +23,9 @@ export function reportTraining(monitor: Monitor, title: string, epochs: number):
           event.steps,
         )(event.step, `epoch ${event.epoch}, loss ${event.loss.toFixed(3)}`);
       case "scored":
-        return startStep(monitor, "Validating", "applications", event.total)(event.rows);
+        return startStep(monitor, "Validating", "rows", event.total)(event.rows);
+      case "embedded":
+        return startStep(monitor, "Embedding", "applications", event.total)(event.rows);
       case "epoch": {
         const { epoch, trainLoss, validation } = event;
         const checked = validation

@@ -8,9 +8,11 @@ import type { TextInput, TokenizedRow } from "./kind.js";
 
 const CHUNK_ROWS = 512;
 
-export function* inChunks(inputs: Inputs): Generator<Inputs> {
-  for (let start = 0; start < inputs.filings.length; start += CHUNK_ROWS) {
-    const length = Math.min(CHUNK_ROWS, inputs.filings.length - start);
+type Ids = Pick<TokenizedRow, "ids">;
+
+export function* inChunks(inputs: Inputs, size: number = CHUNK_ROWS): Generator<Inputs> {
+  for (let start = 0; start < inputs.filings.length; start += size) {
+    const length = Math.min(size, inputs.filings.length - start);
     yield selectInputs(
       inputs,
       Array.from({ length }, (_, index) => start + index),
@@ -28,39 +30,49 @@ export function noTokens(rows: number): TokenRows {
   return tokenRows(new Int32Array(), new Uint32Array(rows));
 }
 
-export function packTokens(rows: readonly TokenizedRow[]): TokenRows & { storage: Int32Array } {
+export function packTokens(rows: readonly Ids[]): TokenRows & { storage: Int32Array } {
   const lengths = rows.map(({ ids }) => ids.length);
   const storage = Int32Array.from(rows.flatMap(({ ids }) => ids));
   return { ...tokenRows(storage, lengths), storage };
 }
 
+/** Writes batches of rows, one after the other, into `file`. */
+export async function spoolRows(batches: AsyncIterable<Ids[]>, file: string, monitor: Monitor): Promise<TokenRows> {
+  const lengths: number[] = [];
+  await using output = await open(file, "w");
+  for await (const rows of batches) {
+    await breathe(monitor);
+    await output.appendFile(new Uint8Array(packTokens(rows).storage.buffer));
+    for (const { ids } of rows) lengths.push(ids.length);
+  }
+  return tokenRows(file, lengths);
+}
+
 /** Tokenizes the parts, one after the other, into `file`, and reports how many rows did not fit the model. */
 export async function spoolTokens(
-  text: TextInput,
+  text: Pick<TextInput, "tokenize" | "maxTokens" | "adviceWhenCut">,
   parts: readonly Inputs[],
   file: string,
   monitor: Monitor,
 ): Promise<TokenRows> {
   const total = parts.reduce((sum, { filings }) => sum + filings.length, 0);
   const advance = startStep(monitor, "Tokenizing", "applications", total);
-  const lengths: number[] = [];
-  let cut = 0;
-  await using output = await open(file, "w");
-  for (const part of parts) {
-    for (const chunk of inChunks(part)) {
-      await breathe(monitor);
+  let [done, cut] = [0, 0];
+  async function* batches(): AsyncIterable<TokenizedRow[]> {
+    for (const chunk of parts.flatMap((part) => [...inChunks(part)])) {
       const rows = await text.tokenize(chunk);
-      await output.appendFile(new Uint8Array(packTokens(rows).storage.buffer));
-      lengths.push(...rows.map(({ ids }) => ids.length));
       cut += rows.filter((row) => row.cut).length;
-      advance(lengths.length);
+      done += rows.length;
+      advance(done);
+      yield rows;
     }
   }
+  const tokens = await spoolRows(batches(), file, monitor);
   if (cut > 0) {
     warn(
       monitor,
       `The model reads ${formatCount(text.maxTokens)} tokens, so it misses the end of ${formatCount(cut)} of ${plural(total, "application")}. ${text.adviceWhenCut}`,
     );
   }
-  return tokenRows(file, lengths);
+  return tokens;
 }

@@ -2,7 +2,8 @@ import type { Inputs } from "../../features/inputs.js";
 import type { TextFeatures } from "../../features/text-features.js";
 import { type Monitor, startStep, throwIfCancelled } from "../../progress.js";
 import type { Contribution, ExplainOptions, Explanation, Model, WordWeight } from "../model.js";
-import { type Linear, logSumExp, predictRow, scoreClasses } from "./linear.js";
+import { contrast } from "./contrast.js";
+import { type Linear, predictRow, scoreClasses } from "./linear.js";
 import { pacer } from "./pacer.js";
 import { readWeights, type SavedModel, writeWeights } from "./weight-files.js";
 
@@ -46,16 +47,20 @@ export class SparseModel implements Model {
     scoreClasses(this.#linear, EMPTY, before);
     scoreClasses(this.#linear, vector, after);
     const { baseline, score, rivalShares } = contrast(before, after, label);
-    const contributions = Array.from(
+    return { method: "exact", baseline, score, contributions: this.contributions(input, label, rivalShares) };
+  }
+
+  /** What each term of the first row adds to one class's score over a weighted mean of the others'. Largest first. */
+  contributions(input: Inputs, label: number, rivalShares: Float64Array): Contribution[] {
+    const [vector = EMPTY] = this.#features.rows(input);
+    return Array.from(
       vector.columns,
       (column, i): Contribution => ({
         kind: "word",
         ...this.#features.describe(column),
         effect: vector.values[i]! * this.#margin(column, label, rivalShares),
       }),
-    );
-    contributions.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
-    return { method: "exact", baseline, score, contributions };
+    ).sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
   }
 
   async topWords(label: number, count: number): Promise<WordWeight[]> {
@@ -87,30 +92,4 @@ export class SparseModel implements Model {
     for (let k = 0; k < classCount; k++) margin -= rivalShares[k]! * weights[column * classCount + k]!;
     return margin;
   }
-}
-
-/**
- * The log odds of one class against the rest, from the class scores `before` and `after` the text is read. The rest's
- * log-sum-exp is convex, so its change lies between the mean changes of the rivals' scores under their probabilities
- * before and after. `rivalShares` is the blend of those two that gives the change exactly.
- */
-function contrast(
-  before: Float64Array,
-  after: Float64Array,
-  label: number,
-): { baseline: number; score: number; rivalShares: Float64Array } {
-  const rivals = (scores: Float64Array): { total: number; shares: Float64Array; meanChange: number } => {
-    const others = scores.with(label, Number.NEGATIVE_INFINITY);
-    const total = logSumExp(others);
-    const shares = others.map((score) => Math.exp(score - total));
-    return { total, shares, meanChange: shares.reduce((sum, share, k) => sum + share * (after[k]! - before[k]!), 0) };
-  };
-  const [start, end] = [rivals(before), rivals(after)];
-  const spread = end.meanChange - start.meanChange;
-  const blend = spread > 0 ? Math.min(1, Math.max(0, (end.total - start.total - start.meanChange) / spread)) : 0;
-  return {
-    baseline: before[label]! - start.total,
-    score: after[label]! - end.total,
-    rivalShares: start.shares.map((share, k) => share + blend * (end.shares[k]! - share)),
-  };
 }

@@ -1,7 +1,8 @@
 // Logistic regression on a few dense columns that come in blocks. Each block has its own ridge penalty, set by
 // MacKay's evidence rule, so a block that tells nothing is shrunk to nothing without a search.
 import { sigmoid } from "../../metrics/log-odds.js";
-import { choleskySolver, dot, gram } from "./matrices.js";
+import { dot } from "../../metrics/vectors.js";
+import { choleskySolver, gram } from "./matrices.js";
 
 export interface Predictor {
   values: Float64Array;

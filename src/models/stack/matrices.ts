@@ -1,3 +1,5 @@
+import { dot } from "../../metrics/vectors.js";
+
 export type Matrix = readonly ArrayLike<number>[];
 
 /** Returns a solver of `A x = b`, where A is the given rows and columns of a positive definite matrix. */
@@ -33,10 +35,4 @@ export function gram(columns: readonly Float64Array[], weights: Float64Array): n
     for (let j = 0; j <= i; j++) result[i]![j] = result[j]![i] = dot(weighted, columns[j]!);
   });
   return result;
-}
-
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
 }

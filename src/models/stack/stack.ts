@@ -6,8 +6,9 @@
 // linear in the known columns, so contributions stay exact.
 import { z } from "zod";
 import { mean } from "../../metrics/intervals.js";
+import { dot } from "../../metrics/vectors.js";
 import { fitBlockLogistic, type Predictor } from "./block-logistic.js";
-import { choleskySolver, dot, gram, type Matrix } from "./matrices.js";
+import { choleskySolver, gram, type Matrix } from "./matrices.js";
 
 /** `values` are NaN where unknown. */
 export interface Column extends Predictor {

@@ -6,6 +6,7 @@ import { Parameters } from "../torch/parameters.js";
 import { tidy } from "../torch/scope.js";
 import { cat, type Tensor } from "../torch/tensor.js";
 import { Encoder } from "./encoder.js";
+import { PooledEncoder } from "./pooled-encoder.js";
 import type { Head, Pass, TextNetwork } from "./text-network.js";
 import { Cnn, EmbeddingSum } from "./word-networks.js";
 
@@ -21,10 +22,10 @@ export interface Batch {
   fields: Tensor;
 }
 
-function createTextNetwork(parameters: Parameters, spec: TextSpec): TextNetwork {
+function createTextNetwork(parameters: Parameters, spec: TextSpec, frozen: boolean | undefined): TextNetwork {
   switch (spec.kind) {
     case "encoder":
-      return new Encoder(parameters, spec);
+      return frozen ? new PooledEncoder(parameters, spec) : new Encoder(parameters, spec);
     case "embedding-sum":
       return new EmbeddingSum(parameters, spec);
     case "cnn":
@@ -51,7 +52,7 @@ export class Classifier implements Disposable {
     const { fields, embeddingWidth, mlpWidth, classCount } = spec;
     this.spec = spec;
     this.parameters = new Parameters(device);
-    this.text = spec.text ? createTextNetwork(this.parameters, spec.text) : undefined;
+    this.text = spec.text ? createTextNetwork(this.parameters, spec.text, spec.frozen) : undefined;
     this.#embeddings = fields.map(({ slots }, field) =>
       slots === null
         ? undefined
@@ -74,9 +75,14 @@ export class Classifier implements Disposable {
     );
   }
 
-  /** Logits [rows, classes] from what `text.embed` and `embedFields` give. */
+  /** Logits [rows, classes] from what `text.read` and `embedFields` give. */
+  fromVectors(vectors: Tensor | undefined, fields: Tensor[], pass: Pass): Tensor {
+    return this.#head(cat(vectors ? [vectors, ...fields] : fields, 1), pass);
+  }
+
+  /** The same from what `text.embed` gives. */
   fromEmbeddings(words: Tensor | undefined, lengths: readonly number[], fields: Tensor[], pass: Pass): Tensor {
-    return this.#head(cat(this.text && words ? [this.text.read(words, lengths, pass), ...fields] : fields, 1), pass);
+    return this.fromVectors(words && this.text?.read(words, lengths, pass), fields, pass);
   }
 
   logits({ ids, lengths, fields }: Batch, pass: Pass): Tensor {
@@ -88,6 +94,10 @@ export class Classifier implements Disposable {
     const { fields, embeddingWidth, mlpWidth, classCount } = this.spec;
     const head = 8 * (fields.length * embeddingWidth + 3 * mlpWidth + 2 * classCount);
     return head + (this.text?.activationBytes(length, pass) ?? 0);
+  }
+
+  loadBackbone(weights: ReadonlyMap<string, Tensor>, source: string): void {
+    this.text?.loadBackbone?.(weights, source);
   }
 
   [Symbol.dispose](): void {

@@ -22,6 +22,8 @@ export interface Family {
   dropsAttentionOutput: boolean;
   /** The family's own head: a hidden layer on the first token's state, then the logits. */
   head: { hidden: string; output: string; activation: "relu" | "tanh"; dropsInput: boolean };
+  /** Its masked-language head: a hidden layer, a norm, and a bias beside the word embeddings. */
+  language: { hidden: string; norm: string; bias: string };
 }
 
 const BERT: Family = {
@@ -39,12 +41,18 @@ const BERT: Family = {
   },
   dropsAttentionOutput: true,
   head: { hidden: "bert.pooler.dense", output: "classifier", activation: "tanh", dropsInput: false },
+  language: {
+    hidden: "cls.predictions.transform.dense",
+    norm: "cls.predictions.transform.LayerNorm",
+    bias: "cls.predictions.bias",
+  },
 };
 
 const ROBERTA: Family = {
   ...BERT,
   prefix: "roberta",
   head: { hidden: "classifier.dense", output: "classifier.out_proj", activation: "tanh", dropsInput: true },
+  language: { hidden: "lm_head.dense", norm: "lm_head.layer_norm", bias: "lm_head.bias" },
 };
 
 export const FAMILIES: Readonly<Record<EncoderSpec["family"], Family>> = {
@@ -66,5 +74,11 @@ export const FAMILIES: Readonly<Record<EncoderSpec["family"], Family>> = {
     },
     dropsAttentionOutput: false,
     head: { hidden: "pre_classifier", output: "classifier", activation: "relu", dropsInput: false },
+    language: { hidden: "vocab_transform", norm: "vocab_layer_norm", bias: "vocab_projector.bias" },
   },
 };
+
+/** The oldest BERT files call a layer norm's scale and shift gamma and beta. */
+export function modernName(stored: string): string {
+  return stored.replace(/\.gamma$/, ".weight").replace(/\.beta$/, ".bias");
+}

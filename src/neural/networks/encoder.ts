@@ -7,7 +7,7 @@ import type { Parameters } from "../torch/parameters.js";
 import { tidy } from "../torch/scope.js";
 import { DTYPES, type Tensor } from "../torch/tensor.js";
 import { type Attention, FullAttention } from "./attention.js";
-import { FAMILIES, type Family } from "./encoder-families.js";
+import { FAMILIES, type Family, modernName } from "./encoder-families.js";
 import { extendEncoder } from "./extend-encoder.js";
 import { firstTokens, placesInRows } from "./packing.js";
 import type { Head, Pass, TextNetwork } from "./text-network.js";
@@ -53,9 +53,9 @@ class EncoderLayer {
 export class Encoder implements TextNetwork {
   readonly parameters: Parameters;
   readonly width: number;
+  readonly words: Embedding;
   readonly #spec: EncoderSpec;
   readonly #family: Family;
-  readonly #words: Embedding;
   readonly #positions: Embedding;
   readonly #tokenTypes: Embedding | undefined;
   readonly #norm: LayerNorm;
@@ -69,7 +69,7 @@ export class Encoder implements TextNetwork {
     const embeddings = this.parameters.under("embeddings");
     const table = (name: string, count: number): Embedding =>
       new Embedding(embeddings.under(name), count, spec.width, spec.initialDeviation);
-    this.#words = table("word_embeddings", spec.vocabulary);
+    this.words = table("word_embeddings", spec.vocabulary);
     this.#positions = table("position_embeddings", spec.positions);
     this.#tokenTypes = spec.tokenTypes > 0 ? table("token_type_embeddings", spec.tokenTypes) : undefined;
     this.#norm = new LayerNorm(embeddings.under("LayerNorm"), spec.width, spec.layerNormEpsilon);
@@ -81,7 +81,7 @@ export class Encoder implements TextNetwork {
   }
 
   embed(ids: Tensor): Tensor {
-    return this.#words.forward(ids);
+    return this.words.forward(ids);
   }
 
   /** The last layer's states: [tokens, width] or, with `firstOnly`, those of the first tokens, [rows, width]. */
@@ -132,8 +132,7 @@ export class Encoder implements TextNetwork {
     const values = new Map([...this.parameters.named()].filter(([name]) => name.startsWith("pooler.")));
     for (const [stored, value] of weights) {
       // Any family's prefix will do: Longformers made by its authors' script keep RoBERTa's.
-      const name = stored.replace(/^(bert|distilbert|roberta|longformer)\./, "");
-      values.set(name.replace(/\.gamma$/, ".weight").replace(/\.beta$/, ".bias"), value);
+      values.set(modernName(stored).replace(/^(bert|distilbert|roberta|longformer)\./, ""), value);
     }
     const shorter = this.#spec.extends;
     this.parameters.load(shorter ? extendEncoder(values, shorter, this.#spec) : values, source);

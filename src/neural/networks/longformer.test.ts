@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { settingsOf } from "../../../test/support/examples.js";
 import { batchOf, fixture, largestDifference, openFixture } from "../../../test/support/networks.js";
-import { longformerKind } from "../../models/encoder/longformer.js";
+import { encoderKind } from "../../models/encoder/encoders.js";
 import { backward } from "../torch/autograd.js";
 import { integers, zeros } from "../torch/create.js";
 import { seedRandom } from "../torch/device.js";
@@ -67,7 +67,7 @@ it.each(["bert", "distilbert", "roberta"])(
   "started from %s, is that encoder on a short text, and reads 4,096 tokens",
   async (family) => {
     const backbone = fixture(`tiny-${family}`);
-    const input = await longformerKind.text.fit(undefined, settingsOf({ text: ["claims"], backbone }), {});
+    const input = await encoderKind("longformer").text.fit(undefined, settingsOf({ text: ["claims"], backbone }), {});
     using source = openFixture(backbone, "backbone");
     using network = openNetwork({
       spec: { ...source.spec, text: input.spec },

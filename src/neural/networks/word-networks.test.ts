@@ -14,7 +14,7 @@ const { ids, labels, ...expected } = JSON.parse(readFileSync(fixture("word-netwo
 
 function open(kind) {
   const network = new Classifier(
-    { text: { kind, vocabulary: 12 }, fields: [], embeddingWidth: 1, mlpWidth: 1, classCount: 3 },
+    { kind: "classifier", text: { kind, vocabulary: 12 }, fields: [], embeddingWidth: 1, mlpWidth: 1, classCount: 3 },
     "cpu",
   );
   const weights = [...network.parameters.named()].map(([name, { numel, shape }]) => [

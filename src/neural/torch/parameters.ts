@@ -20,6 +20,11 @@ export class Parameters implements Disposable {
     return new Parameters(this.device, `${this.#prefix}${name}.`, this.#all);
   }
 
+  /** All but those of `part`, under their full names. */
+  without(part: Parameters): Parameters {
+    return new Parameters(this.device, "", new Map([...this.#all].filter(([name]) => !name.startsWith(part.#prefix))));
+  }
+
   add(name: string, initial: () => Tensor): Tensor {
     const parameter = tidy(() => initial().toDevice(this.device).detach().requireGrad().keep());
     this.#all.set(this.#prefix + name, parameter);

@@ -6,9 +6,14 @@ import type { FieldSpec, Recipe, Rows, TokenRows } from "../messages.js";
 import type { Batch } from "../networks/classifier.js";
 import { rowStarts } from "../networks/packing.js";
 import { floats, integers } from "../torch/create.js";
+import type { Tensor } from "../torch/tensor.js";
 
 /** How often training hides each source of metadata. This is what trains the slots for unknown values. */
 const HIDDEN_SHARE = 0.1;
+
+export function rowsFrom(start: number, end: number): number[] {
+  return Array.from({ length: end - start }, (_, index) => start + index);
+}
 
 /** The rows of one epoch. With `balance` the classes take turns, and each goes through its own rows before repeating. */
 export function epochOrder(labels: Int32Array, epoch: number, recipe: Pick<Recipe, "seed" | "balance">): Int32Array {
@@ -71,9 +76,8 @@ export class BatchReader extends TokenReader {
     this.#device = device;
   }
 
-  /** With `hiding`, some metadata is made unknown at random. */
-  read(rows: readonly number[], hiding?: Random): Batch {
-    const { ids, lengths } = this.pack(rows);
+  /** [rows, fields]. With `hiding`, some metadata is made unknown at random. */
+  fields(rows: readonly number[], hiding?: Random): Tensor {
     const width = this.#fields.length;
     const values = rows.flatMap((row) => {
       const hidden: boolean[] = [];
@@ -82,10 +86,11 @@ export class BatchReader extends TokenReader {
         return hidden[source] ? 0 : this.#rows.fields[row * width + field]!;
       });
     });
-    return {
-      ids: integers(ids, undefined, this.#device),
-      lengths,
-      fields: floats(values, [rows.length, width], this.#device),
-    };
+    return floats(values, [rows.length, width], this.#device);
+  }
+
+  read(rows: readonly number[], hiding?: Random): Batch {
+    const { ids, lengths } = this.pack(rows);
+    return { ids: integers(ids, undefined, this.#device), lengths, fields: this.fields(rows, hiding) };
   }
 }

@@ -1,8 +1,10 @@
 // Splits a batch into parts whose gradients are added up, so that memory does not grow with the batch.
 import { PatentlabError } from "../../errors.js";
 import type { Recipe } from "../messages.js";
+import { noGrad } from "../torch/autograd.js";
 import { deviceMemory } from "../torch/device.js";
 import type { Parameters } from "../torch/parameters.js";
+import { type Job, yieldTo } from "./job.js";
 
 // A CPU gains nothing from larger parts. The figure is fixed, so that a seed means the same on machines of any size.
 const CPU_PART_BYTES = 1.2e9;
@@ -68,4 +70,21 @@ export function requireRoom(
     `Training on ${rows} of the longest inputs at once needs about ${gigabytes(needed)}, and ${parameters.device} has ${gigabytes(available)}. ` +
       (state > available ? "Choose a smaller model." : `To make it fit, ${remedies.join(", or ")}.`),
   );
+}
+
+/** Does `work` without gradients on one part of the rows after another, and says how many are done. */
+export async function forEachPart(
+  rows: readonly number[],
+  costOf: (row: number) => number,
+  parameters: Parameters,
+  job: Job,
+  work: (part: number[]) => void,
+): Promise<void> {
+  let done = 0;
+  for (const part of splitByCost(rows, costOf, partBudget(parameters))) {
+    await yieldTo(job);
+    noGrad(() => work(part));
+    done += part.length;
+    job.emit({ type: "scored", rows: done, total: rows.length });
+  }
 }

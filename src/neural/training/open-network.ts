@@ -1,19 +1,42 @@
 import { hashToUnit } from "../../random.js";
-import type { OpenRequest } from "../messages.js";
+import type { NetworkSpec, OpenRequest } from "../messages.js";
 import { Classifier } from "../networks/classifier.js";
+import { MaskedLanguageModel } from "../networks/masked-language-model.js";
+import { Embedder } from "../networks/pooled-encoder.js";
+import { T5 } from "../networks/t5.js";
 import { chooseDevice, seedRandom } from "../torch/device.js";
 import { tidy } from "../torch/scope.js";
 import { readWeights } from "../torch/weights.js";
 
-/** Builds a classifier from the seed, then gives it whatever weights the request names. */
-export function openNetwork({ spec, seed, device, weights }: OpenRequest): Classifier {
+export interface Networks {
+  classifier: Classifier;
+  embedder: Embedder;
+  "masked-language": MaskedLanguageModel;
+  t5: T5;
+}
+
+function createNetwork(spec: NetworkSpec, device: string): Networks[keyof Networks] {
+  switch (spec.kind) {
+    case "classifier":
+      return new Classifier(spec, device);
+    case "embedder":
+      return new Embedder(spec, device);
+    case "masked-language":
+      return new MaskedLanguageModel(spec, device);
+    case "t5":
+      return new T5(spec, device);
+  }
+}
+
+/** Builds a network from the seed, then gives it whatever weights the request names. */
+export function openNetwork({ spec, seed, device, weights }: OpenRequest): Networks[keyof Networks] {
   seedRandom(hashToUnit(seed, "weights") * 2 ** 32);
-  const network = new Classifier(spec, chooseDevice(device));
+  const network = createNetwork(spec, chooseDevice(device));
   if (!weights) return network;
   tidy(() => {
     const values = readWeights(weights.folder);
     if (weights.kind === "saved") network.parameters.load(values, weights.folder);
-    else network.text?.loadBackbone?.(values, weights.folder);
+    else network.loadBackbone(values, weights.folder);
   });
   return network;
 }

@@ -36,9 +36,8 @@ const applicationReply = z.object({ patentFileWrapperDataBag: z.array(fileWrappe
 
 export interface PortalApplication {
   status: Record<string, unknown>;
-  /** Its prosecution history, with the columns of PatEx's `transactions`. */
-  transactions: Record<string, unknown>[];
-  /** The address of its published XML. An application that was never published has none. */
+  /** Its prosecution history, as lines of CSV with the application's number and an event's code. */
+  transactions: string[];
   xmlUrl: string | undefined;
 }
 
@@ -78,11 +77,9 @@ export async function lookUpApplication(portal: Service, number: string): Promis
       ),
       foreign: (wrapper.foreignPriorityBag?.length ?? 0) > 0,
     },
-    transactions: (wrapper.eventDataBag ?? []).map((event) => ({
-      application_number: number,
-      event_code: event.eventCode,
-      recorded_date: event.eventDate,
-    })),
+    transactions: (wrapper.eventDataBag ?? []).map(
+      ({ eventCode }) => `${number},${eventCode?.replace(/[^\w./=-]/g, "") ?? ""}\n`,
+    ),
     xmlUrl: xmlUrl ? portalUrl(portal, xmlUrl) : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { PatentlabError } from "../../errors.js";
 import { sigmoid } from "../../metrics/log-odds.js";
 import type { Explanation, RunContext } from "../../models/model.js";
 import { readStored } from "../../workspace/stored.js";
@@ -12,6 +13,8 @@ import { CALIBRATION_FILE, calibrationSchema, Scorer } from "./scorer.js";
 export interface AcceptancePrediction extends Predicted {
   /** The share of similar filings that were eventually granted, often with narrower claims. It is not legal advice. */
   probability: number;
+  /** Under `over`: the likely art units or examiners, each with its chance and with the odds if it comes about. */
+  assignments?: { label: string; name?: string; share: number; probability: number }[];
 }
 
 /** `baseline`, `score` and each effect are in log odds of a grant. Contributions come strongest first. */
@@ -19,9 +22,12 @@ export interface ExplainedAcceptance extends AcceptancePrediction, Explanation {
 
 const LABELS = ["REJECTED", "ACCEPTED"];
 
-async function wordsOf({ model, calibration }: Scorer, count: number): Promise<ClassWords[]> {
+async function wordsOf({ model, calibration }: Scorer, count: number, only: string | undefined): Promise<ClassWords[]> {
+  const labels = [1, 0].filter((label) => LABELS[label] === (only?.toUpperCase() ?? LABELS[label]));
+  if (labels.length === 0)
+    throw new PatentlabError("usage", `The model has no label "${only}". Give ${LABELS.join(" or ")}.`);
   const classes: ClassWords[] = [];
-  for (const label of [1, 0]) {
+  for (const label of labels) {
     const words = await model.topWords!(label, count);
     classes.push({
       label: LABELS[label]!,
@@ -68,7 +74,7 @@ export async function openPredictor(
         .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
       return { ...answer(submitted, sigmoid(explanation.score)), ...explanation, contributions };
     },
-    topWords: model.topWords && ((count) => wordsOf(scorer, count)),
+    topWords: model.topWords && ((count, label) => wordsOf(scorer, count, label)),
     async outcomesOf(part, monitor) {
       baselines ??= await loadBaselines(path);
       return outcomesOf(part, scorer, baselines, monitor);

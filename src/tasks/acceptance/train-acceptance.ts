@@ -8,7 +8,7 @@ import { findEstimator } from "../../models/registry.js";
 import { note } from "../../progress.js";
 import { leaveOut } from "../dataset/left-out.js";
 import { cutToBalance, type Dataset, describeTraining, examplesOf, type Part, settingsOf } from "../dataset/parts.js";
-import { WEIGHTS_FOLDER } from "../saved/records.js";
+import { WEIGHTS_FOLDER } from "../saved/backbone.js";
 import type { Fit } from "../task.js";
 import type { Recipe } from "../train-options.js";
 import type { AcceptanceTypes } from "./acceptance.js";

@@ -1,6 +1,6 @@
 // Which sections and fields a model reads, and so which rows it can use.
 import { PatentlabError } from "../../errors.js";
-import type { Filing, Inputs, MetaField } from "../../features/inputs.js";
+import { FILING_FIELDS, type Filing, type Inputs, type MetaField } from "../../features/inputs.js";
 import type { Section } from "../../patent/application.js";
 import { formatCount, type Monitor, warn } from "../../progress.js";
 
@@ -9,15 +9,6 @@ export const USUAL_SECTIONS: readonly Section[] = ["title", "abstract", "claims"
 
 /** Fewer texts than this, in a cohort that mostly has none, are not worth giving up the other rows for. */
 const ENOUGH_TEXTS = 200;
-
-const FILING_FIELDS = {
-  examiner: "examiner",
-  "examiner-rate": "examiner",
-  year: "year",
-  "art-unit": "artUnit",
-  class: "classCode",
-  entity: "entity",
-} as const satisfies Record<MetaField, keyof Filing>;
 
 export function hasAnySection(texts: Inputs["texts"], sections: readonly Section[], row: number): boolean {
   return sections.some((section) => texts[section]!.lengths[row]! > 0);

@@ -3,6 +3,9 @@ import { formatCount } from "../../progress.js";
 const REASONS = {
   pending: "pending",
   unlabelled: "without an outcome",
+  unclassified: "without a class code",
+  unassigned: "not assigned",
+  ungrounded: "whose text does not support the abstract",
   continuation: "continuations",
   immature: "from filing years that are not mature",
   noText: "without the text",

@@ -98,11 +98,12 @@ export function describeTraining(
   model: string,
   { train, validation, test, text, meta, leftOut }: Dataset<unknown>,
   secondsFor?: (textBytes: number, rows: number) => number,
+  rows = { train: train.cases.length, validation: validation.cases.length, test: test.cases.length },
 ): string {
   const bytes = [train, validation]
     .flatMap(({ inputs }) => Object.values(inputs.texts))
     .reduce((sum, { lengths }) => lengths.reduce((a, b) => a + b, sum), 0);
-  const [learn, tune, check] = [train, validation, test].map(({ cases }) => formatCount(cases.length));
+  const [learn, tune, check] = [rows.train, rows.validation, rows.test].map(formatCount);
   const without = describeLeftOut(leftOut);
   const seconds = secondsFor?.(bytes, train.cases.length + validation.cases.length);
   return [

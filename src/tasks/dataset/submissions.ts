@@ -87,6 +87,14 @@ export async function* readSubmissions(
   if (batch.length > 0) yield batch;
 }
 
+/** Free text as an application that has only the main one of these sections. */
+export function submissionOfQuery(text: string, sections: readonly Section[]): Submission {
+  const section = sections.find((own) => own !== "title") ?? sections[0] ?? "abstract";
+  return text.trim()
+    ? { id: "query", application: { [SECTION_FIELDS[section]]: text } }
+    : { id: "query", error: "The query is empty." };
+}
+
 export function sectionText(application: Partial<Application>, section: Section): string {
   return application[SECTION_FIELDS[section]] ?? "";
 }

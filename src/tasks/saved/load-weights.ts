@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { PatentlabError } from "../../errors.js";
 import type { Model, RunContext } from "../../models/model.js";
 import { findEstimator, MODEL_NAMES } from "../../models/registry.js";
+import { WEIGHTS_FOLDER } from "./backbone.js";
 import type { CommonInfo } from "./manifest.js";
-import { WEIGHTS_FOLDER } from "./records.js";
 
 /** The classifier in a saved model's folder. */
 export async function loadWeights(

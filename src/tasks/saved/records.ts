@@ -11,7 +11,6 @@ import type { Dataset } from "../dataset/parts.js";
 import { type Profile, profileOf, profileSchema } from "../dataset/profile.js";
 import { groupOfId } from "../dataset/split.js";
 
-export const WEIGHTS_FOLDER = "weights";
 const PROFILE_FILE = "profile.json";
 const HELD_OUT_FILE = "held-out.jsonl";
 const SEEN_FILE = "seen.f64";

@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { formatCount } from "../../progress.js";
+import { choices } from "../arguments.js";
+import { deviceOption } from "../model-options.js";
+import { print, printJson } from "../output.js";
+import { run } from "../run.js";
+import { describeSearched } from "../views/search.js";
+
+export function addIndexCommand(program: Command): void {
+  const command = program
+    .command("index")
+    .description("build the search index, or bring it up to date")
+    .option("--text <sections>", "the sections to index (default: as before, else title,abstract,claims)", choices)
+    .option(
+      "--encoder <model>",
+      "index meaning too: minilm, another encoder, a saved language model, a hub name, a folder or none",
+    )
+    .option("--rebuild", "start from nothing")
+    .addOption(deviceOption());
+  command.action((options) =>
+    run(command, async (environment, json) => {
+      const { buildIndex } = await import("../../tasks/similar/build-index.js");
+      const report = await buildIndex({ ...options, ...environment });
+      if (json) return printJson(report);
+      const { sections, encoder, indexed, dropped } = report;
+      return print(
+        `The index has ${describeSearched(report)} (${formatCount(indexed)} indexed now, ${formatCount(dropped)} dropped).`,
+        `It covers the ${sections.join(", ")}, by words${encoder ? ` and by meaning (${encoder})` : ""}.`,
+      );
+    }),
+  );
+}
