@@ -1,6 +1,6 @@
 // What the suites share: the real records, child processes, and runs in alternation.
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -67,3 +67,15 @@ export async function alternate(contenders, rounds = 3) {
 export function report(what, figure, target, met) {
   console.log(`  ${what}: ${figure} (target: ${target}, ${met ? "met" : "MISSED"})`);
 }
+
+export const percent = (share) => (100 * share).toFixed(1);
+
+/** Writes records to a JSON Lines file in `folder`, and returns its path. */
+export function writeRecords(folder, name, records) {
+  const path = join(folder, `${name}.jsonl`);
+  writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  return path;
+}
+
+/** Shows a long run's notes, such as each epoch's loss. */
+export const onProgress = ({ type, message }) => type === "progress" || console.log(`    ${message}`);

@@ -2,8 +2,11 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { parseEncoderConfig } from "../../src/models/encoder/config.js";
+import { parseT5Config } from "../../src/models/writer/t5-config.js";
 import { floats, integers } from "../../src/neural/torch/create.js";
+import { crossEntropy } from "../../src/neural/torch/layers.js";
 import { openNetwork } from "../../src/neural/training/open-network.js";
+import { shiftedRight } from "../../src/neural/training/writing.js";
 import { packagePath } from "../../src/package.js";
 
 export const fixture = (name) => packagePath(`test/fixtures/${name}`);
@@ -27,4 +30,21 @@ export function largestDifference(actual, expected) {
     .sub(expected)
     .floats()
     .reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+}
+
+export const IDLE_JOB = { emit() {}, signal: new AbortController().signal };
+
+export function openT5(folder) {
+  const spec = parseT5Config(readFileSync(`${folder}/config.json`, "utf8"), folder);
+  return openNetwork({ spec, seed: 1, device: "cpu", weights: { kind: "backbone", folder } });
+}
+
+/** The mean loss of a token, as transformers reports it. */
+export function t5Loss(network, { sources, targets }, pass) {
+  const [source, target] = [sources, targets].map((rows) => ({
+    ids: rows.flat(),
+    lengths: rows.map((row) => row.length),
+  }));
+  const logits = network.logits(source, shiftedRight(target, 0), pass);
+  return { logits, loss: crossEntropy(logits, integers(target.ids)).div(target.ids.length) };
 }

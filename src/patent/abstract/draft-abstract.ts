@@ -7,17 +7,17 @@ import { countWords, cutAtPause, plainWords } from "./plain-words.js";
 import { type Statement, statementsOf } from "./statements.js";
 
 /** An abstract shorter than this takes in more claims, as long as it stays within `GROWN_WORDS`. */
-const SHORT_WORDS = 45;
-const GROWN_WORDS = 68;
+const SHORT_WORDS = 35;
+const GROWN_WORDS = 60;
 /** The share of a further sentence's words that must be new. */
 const NOVELTY = 0.45;
-const SENTENCE_WORDS = 80;
+const SENTENCE_WORDS = 100;
 /** A longer preamble gets a sentence of its own. */
 const PREAMBLE_WORDS = 30;
 /** An element is cut in two only if less than this share of the room would be used without it. */
-const FILL = 0.85;
-/** A remark at the end of an element: ", the seal being dry". */
-const ASIDE = /, (?:where|the \S+(?: \S+){0,4} (?:being|including|having)|each) .*/;
+const FILL = 0.93;
+/** What a long claim can lose and say the same. */
+const PADDING = /(?<=\bthe )(?:plurality of|one or more|at least one) /g;
 /** No more of a claim than this can reach an abstract. */
 const MAX_ELEMENTS = 150;
 
@@ -88,24 +88,17 @@ function write({ preamble, noun, plural }: Topic, statements: readonly Statement
   return sentences.map(sentenceOf).join(" ");
 }
 
-function withoutAsides(statement: Statement): Statement {
+function tightened(statement: Statement): Statement {
   const { text, list } = statement;
-  return {
-    ...statement,
-    text: list.length > 0 ? text : text.replace(ASIDE, ""),
-    list: list.map((item) => item.replace(ASIDE, "")),
-  };
+  return { ...statement, text: text.replace(PADDING, ""), list: list.map((item) => item.replace(PADDING, "")) };
 }
 
-/** As much of a claim as fits. Asides go first, then the clauses between its parts, and then whatever comes last. */
+/** As much of a claim as fits. */
 function retell(text: string, claim: Claim): string {
   const topic = topicOf(text, claim);
   const fits = (own: readonly Statement[]): boolean => countWords(write(topic, own)) <= MAX_ABSTRACT_WORDS;
   let statements = statementsOf(text, claim, claim.elements.slice(0, MAX_ELEMENTS));
-  if (!fits(statements)) statements = statements.map(withoutAsides);
-  for (let index = statements.findLastIndex(({ kind }) => kind === "part"); index > 0 && !fits(statements); index--) {
-    if (statements[index]!.kind === "clause") statements.splice(index, 1);
-  }
+  if (!fits(statements)) statements = statements.map(tightened);
   let count = statements.length;
   while (count > 0 && !fits(statements.slice(0, count))) count--;
   const whole = write(topic, statements.slice(0, count));

@@ -12,8 +12,12 @@ const REWRITES: readonly Rewrite[] = [
   [/\bcompris(e|es|ing)\b/gi, "includ$1"],
   [/\bconsisting (?:essentially )?of\b/gi, "made of"],
   [/\b(includ(?:e|es|ing)):? the (?:following )?steps?(?: of\b|(?=:))/gi, "$1"],
-  [/,? (?:wherein|characteri[sz]ed in that)\b[:,]?/gi, ", where"],
+  [/[,;]? (?:wherein|characteri[sz]ed in that)\b[:,]?/gi, ", where"],
   [/\bwherein\b/gi, "where"],
+  [
+    /(?<=ing), (?:by|using|via|with|at) (?:an?|the|one or more|at least one) (?:\w+ )?(?:processors?|computers?|computing \w+),/gi,
+    "",
+  ],
   [/\bwhereby\b/gi, "so that"],
   [/\bby means of\b/gi, "by"],
   [/(?<=^|[,;:] |\b(?:and|including|includes) )means\b/gi, "a component"],
@@ -30,20 +34,28 @@ export function countWords(text: string): number {
   return text.match(/\S+/g)?.length ?? 0;
 }
 
+/** A cut gives up this many words to end at a pause. Past that it makes do with the end of a phrase. */
+const MOST_UNUSED = 10;
 const DANGLING =
   /(?:[\s,;:]+(?:and|or|and\/or|an?|the|of|to|in|on|by|for|from|with|is|are|that|which|where|selected|having|including))*[\s,;:]*$/i;
 
 /** The most of `text` that fits in `limit` words and ends outside brackets, at a pause where there is one. */
 export function cutAtPause(text: string, limit: number): string {
-  const words = text.split(" ", limit);
-  let [depth, pause, outside] = [0, 0, 0];
-  for (const [index, word] of words.entries()) {
+  const words = text.split(" ", limit + 1);
+  let [depth, pause, phrase, outside] = [0, 0, 0, 0];
+  for (const [index, word] of words.slice(0, limit).entries()) {
     for (const mark of word) depth = Math.max(0, depth + ("([".includes(mark) ? 1 : ")]".includes(mark) ? -1 : 0));
     if (depth > 0) continue;
     outside = index + 1;
-    if (/[,;]$/.test(word) || /^(?:that|which|and|such|so|when|based)$/.test(words[index + 1] ?? "")) pause = outside;
+    const next = words[index + 1] ?? "";
+    if (/[,;.]$/.test(word) || /^(?:that|which|such|so|when|based)$/.test(next)) pause = outside;
+    // After a participle, a preposition belongs to the verb: "coupled to".
+    else if (/^(?:in|on|for|with|by|from|at|using|to)$/.test(next) && !/(?:ed|ing|ive|ly)$/.test(word))
+      phrase = outside;
   }
-  const kept = words.slice(0, pause > limit / 2 ? pause : outside || limit).join(" ");
+  const end =
+    [pause, phrase].find((place) => place >= limit - MOST_UNUSED) ?? (Math.max(pause, phrase) || outside || limit);
+  const kept = words.slice(0, end).join(" ");
   const tail = Math.max(0, kept.length - 100);
   return kept.slice(0, tail) + kept.slice(tail).replace(DANGLING, "");
 }
