@@ -6,5 +6,3 @@ export function generatedNote(generated: number, total: number): string[] {
   const share = generated === total ? "These records are" : `${formatCount(generated)} of these records are`;
   return [`${total === 1 ? "This record is" : share} generated: no real application is described.`];
 }
-
-export const GENERATED_NOTICE = "GENERATED DATA: these figures are an illustration, not a result.";

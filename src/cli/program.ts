@@ -4,6 +4,7 @@ import { addAuditCommand } from "./commands/audit.js";
 import { addClustersCommand } from "./commands/clusters.js";
 import { addDemoCommand } from "./commands/demo.js";
 import { addEvaluateCommand } from "./commands/evaluate.js";
+import { addExaminerCommand } from "./commands/examiner.js";
 import { addExplainCommand } from "./commands/explain.js";
 import { addExportCommand } from "./commands/export.js";
 import { addFetchCommand } from "./commands/fetch.js";
@@ -12,11 +13,13 @@ import { addIndexCommand } from "./commands/index.js";
 import { addListCommand } from "./commands/list.js";
 import { addModelsCommand } from "./commands/models.js";
 import { addPredictCommand } from "./commands/predict.js";
+import { addReproduceCommand } from "./commands/reproduce.js";
 import { addRuntimeCommand } from "./commands/runtime.js";
 import { addShowCommand } from "./commands/show.js";
 import { addSimilarCommand } from "./commands/similar.js";
 import { addSqlCommand } from "./commands/sql.js";
 import { addStatsCommand } from "./commands/stats.js";
+import { addStudyCommand } from "./commands/study.js";
 import { addTrainCommand } from "./commands/train.js";
 
 // Commands import the library inside their actions, so that each starts with only the code it needs.
@@ -38,6 +41,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addIndexCommand,
   addSimilarCommand,
   addClustersCommand,
+  addExaminerCommand,
+  addStudyCommand,
+  addReproduceCommand,
   addRuntimeCommand,
 ];
 

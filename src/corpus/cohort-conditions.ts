@@ -50,7 +50,7 @@ function classCondition(typed: string, { anyClass, scheme }: Cohort): string {
 }
 
 /** A record that has only a year matches when all of that year is in the range. */
-function filedCondition(filed: string): string {
+export function filedCondition(filed: string): string {
   const { from, to } = filingRange(filed);
   const firstYear = Number(from.slice(0, 4)) + (from.endsWith("01-01") ? 0 : 1);
   const lastYear = Number(to.slice(0, 4)) - (to.endsWith("12-31") ? 0 : 1);

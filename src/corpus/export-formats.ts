@@ -10,7 +10,7 @@ export function csvLine(application: Application): string {
 }
 
 /** An apostrophe keeps a spreadsheet from running text as a formula. Text that already starts so gets one more. */
-function csvCell(value: Application[keyof Application]): string {
+export function csvCell(value: Application[keyof Application]): string {
   if (value === null) return "";
   const text = typeof value === "object" ? JSON.stringify(value) : String(value);
   const guarded = /^'*[=+\-@\t\r]/.test(text) ? `'${text}` : text;

@@ -21,6 +21,11 @@ function markers(sections: readonly Section[]): string[] {
   return sections.map((section) => (section === "title" ? "title" : `${SECTION_FIELDS[section]}_digest`));
 }
 
+/** SQL for whether a row of metadata has one of the sections. */
+export function hasSectionSql(sections: readonly Section[]): string {
+  return `coalesce(${markers(sections).join(", ")}) IS NOT NULL`;
+}
+
 /** Every application that has one of the sections. */
 export async function* textVersions(
   snapshot: Snapshot,
@@ -30,7 +35,7 @@ export async function* textVersions(
   using session = await snapshot.connect(monitor);
   const own = markers(sections).join(", ");
   const rows = `(SELECT *, md5(json_array(title, ${own})::VARCHAR)[:12] AS digest
-    FROM ${snapshot.scan("metadata")} WHERE coalesce(${own}) IS NOT NULL)`;
+    FROM ${snapshot.scan("metadata")} WHERE ${hasSectionSql(sections)})`;
   const columns = jsonObject(["id", "digest", "decision", "filing_date", "filing_year", "generated"]);
   for await (const lines of session.strings(`SELECT ${columns} FROM ${rows}`))
     yield lines.map((line) => JSON.parse(line));

@@ -26,7 +26,7 @@ export interface ServiceSettings extends Connection {
   name: string;
   baseUrl: string;
   /** `variable` is where users set it. */
-  credential: { variable: string; header: string; value: string | undefined };
+  credential?: { variable: string; header: string; value: string | undefined };
   /** How long it may stay silent. */
   patienceMs: number;
   /** The least pause before a request, and before a download. */
@@ -59,7 +59,7 @@ export class Service {
       throw new PatentlabError("usage", `The address of ${name} must start with https:// and hold no password.`);
     }
     // `fetch` would refuse such a header too, but would quote it.
-    if (/[^\x20-\x7e]/.test(credential.value ?? "")) {
+    if (credential?.value && /[^\x20-\x7e]/.test(credential.value)) {
       throw new PatentlabError("usage", `${credential.variable} holds a character that no key has. Copy it again.`);
     }
     this.settings = settings;
@@ -153,7 +153,7 @@ export class Service {
   }
 
   async #follow(url: string, options: RequestOptions): Promise<{ reply: Reply; accepted: boolean; own: boolean }> {
-    const { header, value } = this.settings.credential;
+    const { header = "", value } = this.settings.credential ?? {};
     const base = new URL(this.baseUrl);
     let target = URL.parse(url);
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
@@ -176,7 +176,7 @@ export class Service {
   #refusal(url: string, status: number, own: boolean): PatentlabError {
     const { name, credential } = this.settings;
     const remedy =
-      own && (status === 401 || status === 403)
+      credential && own && (status === 401 || status === 403)
         ? `${credential.value ? "Check the key in" : "Put a key in"} ${credential.variable}.`
         : "Check the address, or try later.";
     const verb = status === 404 ? "does not have it" : "refused it";

@@ -95,3 +95,6 @@ export interface Application extends ApplicationMetadata, ApplicationText {}
 
 /** What one source says of an application: any of its fields, cleaned. What the source does not say is left out. */
 export type ApplicationRecord = { [Field in keyof Application]?: NonNullable<Application[Field]> };
+
+/** What every screen and report says when generated records took part. */
+export const GENERATED_NOTICE = "GENERATED DATA: these figures are an illustration, not a result.";

@@ -17,7 +17,7 @@ export type SearchMethod = (typeof METHODS)[number];
 const CANDIDATES = 4000;
 /** When fusing, this many of the best by words have their vectors read too. */
 const WORD_CANDIDATES = 500;
-/** Below these scores a match is called weak. docs/search.md says how often such a match is in the query's subclass. */
+/** Below these scores a match is called weak. docs/benchmarks.md says what a weak match is worth. */
 const WEAK_BELOW: Record<SearchMethod, number> = { words: 0.2, meaning: 0.4, fused: 0.3 };
 
 export interface Scope {

@@ -161,5 +161,5 @@ export async function evaluate<Task extends TaskName = TaskName>(
     against = { name: options.against, scores, difference: task.compare(ours, theirs) };
   }
   const common = { name, task: info.task, model: info.model, on, rows: outcomes.length, leftOut, generated };
-  return { ...common, ...task.assess(outcomes, info), against } as Evaluation as Evaluation<Task>;
+  return { ...common, ...task.assess(outcomes, info), against } as unknown as Evaluation<Task>;
 }

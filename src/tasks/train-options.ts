@@ -24,7 +24,10 @@ export interface Recipe extends Tuning {
   /** The metadata to read; `[]` for none. Default: all that the cohort has for the ensemble, else none. */
   meta?: MetaField[];
   cohort?: Cohort;
-  /** `random` (the default) tests on 15% of the rows, `time` on the latest years, and `none` learns from every row. */
+  /**
+   * `random` (the default) tests on 15% of the rows, `time` on the latest years, and `none` learns from every row.
+   * `papers` is their 85/15, which tunes and scores on the same rows.
+   */
   split?: SplitKind;
   /** The first filing year to test on. Implies a time split. */
   testFrom?: number;
@@ -110,5 +113,10 @@ export function checkRecipe(recipe: Recipe, task: Task): Promise<{ needsRuntime:
     throw new PatentlabError("usage", `${flagOf(stray)} means nothing to the task ${recipe.task}. Leave it out.`);
   if (recipe.testFrom !== undefined && (recipe.split ?? "time") !== "time")
     throw new PatentlabError("usage", "--test-from goes with --split time.");
+  if (recipe.split === "papers" && (recipe.model ?? task.defaultModel) === "ensemble")
+    throw new PatentlabError(
+      "usage",
+      "The ensemble learns from its validation rows, on which --split papers would score it. Use another split.",
+    );
   return task.check(recipe);
 }

@@ -11,6 +11,7 @@ export interface WorkspacePaths {
   corpus: string;
   models: string;
   index: string;
+  studies: string;
   /** Checkpoints of training runs that have not finished. */
   runs: string;
   downloads: string;
@@ -23,6 +24,7 @@ export function workspacePaths(workspace: string | undefined): WorkspacePaths {
     corpus: join(root, "corpus"),
     models: join(root, "models"),
     index: join(root, "index"),
+    studies: join(root, "studies"),
     runs: join(root, "runs"),
     downloads: join(root, "downloads"),
   };

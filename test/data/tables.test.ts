@@ -43,7 +43,9 @@ test.each(["energy.jsonl", "claims-abstracts.jsonl", "subjects.jsonl.gz", "full-
       ipcr_labels: row.ipcr_labels?.map((code) => code.replace(/ 0*/, "")),
     }),
   );
-  expect(await recordsOf(name)).toEqual(expected);
+  const records = await recordsOf(name);
+  expect(records).toHaveLength(expected.length);
+  for (const [row, record] of records.entries()) expect(record).toEqual(expected[row]);
 });
 
 test("examiners.csv", async () => {

@@ -24,9 +24,9 @@ const digest = (text) =>
 
 test.each([...new Set(byLxml.map(({ file }) => file))])("%s reads as lxml reads it", async (file) => {
   const ours = (await recordsOf(file)).map((record) => ({
-    date_produced: null,
-    cpc_labels: null,
     ...record,
+    date_produced: record.date_produced ?? null,
+    cpc_labels: record.cpc_labels ?? null,
     file,
     inventors: record.inventor_list.length,
     surnames: digest(record.inventor_list.map((inventor) => inventor.inventor_name_last).join("")),

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { PatentlabError } from "../../errors.js";
+import { GENERATED_NOTICE } from "../../patent/application.js";
 import { note, plural, warn } from "../../progress.js";
-import { GENERATED_NOTICE } from "../generated-note.js";
 import { deviceOption, mapOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";

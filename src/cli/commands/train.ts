@@ -22,7 +22,7 @@ export function addTrainCommand(program: Command): void {
     .option("--text <sections>", "title, abstract, claims, background, summary, description, or none", choices)
     .option("--meta <fields>", "examiner, year, examiner-rate, art-unit, class, entity, or none", choices)
     .option("--with <model>", "add a network, such as distilbert, to the ensemble")
-    .option("--split <kind>", "random, time, or none to learn from every row (default: random)")
+    .option("--split <kind>", "random, time, none to learn from every row, or papers for their 85/15 (default: random)")
     .option("--test-from <year>", "the first filing year to test on, under a time split", integer)
     .option("--balance <kind>", "none, sample or cut (default: none)")
     .option("--seed <n>", "the seed of the split and the model (default: 1729)", integer)

@@ -1,3 +1,4 @@
+import { GENERATED_NOTICE } from "../../patent/application.js";
 import { plural } from "../../progress.js";
 import { describeLeftOut } from "../../tasks/dataset/left-out.js";
 import type { Evaluation } from "../../tasks/evaluate.js";
@@ -5,7 +6,6 @@ import type { ExplainedPrediction } from "../../tasks/explain.js";
 import type { Prediction } from "../../tasks/predict.js";
 import type { TaskName } from "../../tasks/registry.js";
 import type { ModelInfo } from "../../tasks/saved/manifest.js";
-import { GENERATED_NOTICE } from "../generated-note.js";
 import { abstractView } from "./abstract.js";
 import { acceptanceView } from "./acceptance.js";
 import { languageView } from "./language.js";

@@ -7,7 +7,15 @@ import type { FitContext } from "../../models/model.js";
 import { findEstimator } from "../../models/registry.js";
 import { note } from "../../progress.js";
 import { leaveOut } from "../dataset/left-out.js";
-import { cutToBalance, type Dataset, describeTraining, examplesOf, type Part, settingsOf } from "../dataset/parts.js";
+import {
+  cutToBalance,
+  type Dataset,
+  describeTraining,
+  examplesOf,
+  type Part,
+  selectPart,
+  settingsOf,
+} from "../dataset/parts.js";
 import { WEIGHTS_FOLDER } from "../saved/backbone.js";
 import type { Fit } from "../task.js";
 import type { Recipe } from "../train-options.js";
@@ -45,7 +53,9 @@ export async function trainAcceptance(
     grantRate: recipe.calibrate === false ? null : sigmoid(baseLogOdds(labels)),
   };
   await using scorer = await fitScorer(estimator, lesson, settings, context);
-  const baselines = await fitBaselines(binary(dataset.train), lesson.validation, settings, context);
+  // The baselines learn from validation rows too, so they get none that are also tested.
+  const untested = split.kind === "papers" ? binary(selectPart(validation, [])) : lesson.validation;
+  const baselines = await fitBaselines(binary(dataset.train), untested, settings, context);
   const outcomes = await outcomesOf(test, scorer, baselines, context);
 
   await mkdir(join(folder, WEIGHTS_FOLDER));

@@ -11,7 +11,7 @@ import { askedSections, checkMeta, defaultSections, type TextChoice } from "./ch
 import { type GatheredTexts, gatherTexts } from "./gather-texts.js";
 import { describeLeftOut, type LeftOut, leaveOut } from "./left-out.js";
 import { type Dataset, type Part, selectPart } from "./parts.js";
-import { defaultTestFrom, splitRows } from "./split.js";
+import { defaultTestFrom, groupOfId, splitRows } from "./split.js";
 
 /** What a model reads where the recipe does not say, and what it needs of its rows. */
 export interface Demands<Label> {
@@ -113,7 +113,10 @@ export async function loadDataset<Label>(
     kind === "time" ? (recipe.testFrom ?? defaultTestFrom(inputs.filings.map(({ year }) => year))) : null;
   const split = { kind, seed: recipe.seed ?? DEFAULT_SEED, testFrom };
   const parts = splitRows(
-    cases.map(({ filing }, row) => ({ group: groups[row]!, year: filing.year })),
+    cases.map(({ id, filing }, row) => ({
+      group: kind === "papers" ? groupOfId(id) : groups[row]!,
+      year: filing.year,
+    })),
     split,
   );
   const placeOf = new Map(rows.map((row, place) => [row, place]));

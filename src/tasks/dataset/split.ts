@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { PatentlabError } from "../../errors.js";
 import { hashToUnit } from "../../random.js";
 
-export const SPLITS = ["random", "time", "none"] as const;
+export const SPLITS = ["random", "time", "none", "papers"] as const;
 
 export type SplitKind = (typeof SPLITS)[number];
 
@@ -56,7 +56,9 @@ export function splitRows(rows: readonly SplitRow[], { kind, seed, testFrom }: S
   );
   rows.forEach((row, index) => {
     const draw = hashToUnit(seed, `part ${row.group}`);
-    if (kind === "time" && row.year === null) parts.undated.push(index);
+    if (kind === "papers")
+      for (const part of draw < TEST_SHARE ? [parts.validation, parts.test] : [parts.train]) part.push(index);
+    else if (kind === "time" && row.year === null) parts.undated.push(index);
     else if (isLate(row) && earlier.has(row.group)) parts.repeats.push(index);
     else if (isLate(row) || (kind === "random" && draw >= 1 - TEST_SHARE)) parts.test.push(index);
     else parts[draw < VALIDATION_SHARE ? "validation" : "train"].push(index);

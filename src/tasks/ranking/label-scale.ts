@@ -41,12 +41,20 @@ export function fitScale(
   multiLabel: boolean,
 ): LabelScale {
   const count = table.length / classes.length;
-  const mains = Int32Array.from(classes, (own) => own[0]!);
-  const scale = { sharpness: Math.max(MIN_SLOPE, fitVoteWeights([table], mains, count)[0]!), membership: null };
+  const rowOf = (row: number): Float64Array => table.subarray(row * count, (row + 1) * count);
+  const truth = classes.flatMap((own, row) => (multiLabel ? own : own.slice(0, 1)).map((label) => ({ row, label })));
+  const repeated = new Float64Array(truth.length * count);
+  for (const [i, { row }] of truth.entries()) repeated.set(rowOf(row), i * count);
+  const [sharpness] = fitVoteWeights(
+    [repeated],
+    Int32Array.from(truth, ({ label }) => label),
+    count,
+  );
+  const scale = { sharpness: Math.max(MIN_SLOPE, sharpness!), membership: null };
   if (!multiLabel) return scale;
 
   const pairs = classes.flatMap((own, row) => {
-    const shares = probabilitiesOf(table.subarray(row * count, (row + 1) * count), scale);
+    const shares = probabilitiesOf(rowOf(row), scale);
     return topScores(shares, CANDIDATES, -1).map((k, place) => ({
       value: logOddsOfShare(shares[k]!),
       has: own.includes(k),
@@ -58,15 +66,15 @@ export function fitScale(
   const { intercept, weights } = fitBlockLogistic([{ values, block: "share", nonNegative: true }], labels);
   const slope = Math.max(MIN_SLOPE, weights[0]!);
 
-  // The threshold with the best micro F1. A row's first label is always given.
-  const truth = classes.flat().length;
-  let [given, hits] = [classes.length, pairs.filter(({ has, place }) => has && place === 0).length];
-  let best = { f1: hits / (truth + given), threshold: 1 };
-  for (const { value, has } of pairs.filter(({ place }) => place > 0).sort((a, b) => b.value - a.value)) {
-    given++;
+  // The threshold with the best micro F1, halfway to the next candidate. A row's first label is always given.
+  const further = pairs.filter(({ place }) => place > 0).sort((a, b) => b.value - a.value);
+  let hits = pairs.filter(({ has, place }) => has && place === 0).length;
+  let best = { f1: hits / (truth.length + classes.length), threshold: 1 };
+  for (const [i, { value, has }] of further.entries()) {
     hits += Number(has);
-    if (hits / (truth + given) > best.f1)
-      best = { f1: hits / (truth + given), threshold: sigmoid(intercept + slope * value) };
+    const f1 = hits / (truth.length + classes.length + i + 1);
+    const edge = (value + (further[i + 1]?.value ?? value)) / 2;
+    if (f1 > best.f1) best = { f1, threshold: sigmoid(intercept + slope * edge) };
   }
   return { ...scale, membership: { slope, intercept, threshold: best.threshold } };
 }
