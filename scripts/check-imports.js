@@ -17,7 +17,7 @@ const PRODUCT_ROWS = [
   ["patent", "metrics", "charts"],
   ["download", "duckdb"],
   ["progress", "validate"],
-  ["errors", "package", "random"],
+  ["errors", "package", "porter", "random"],
 ];
 const NEURAL_ROWS = [["main", "doctor"], ["training"], ["networks"], ["torch"], ["messages"]];
 const SHARED_WITH_NEURAL = ["errors", "random"];

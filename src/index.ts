@@ -13,6 +13,7 @@ export { type QueryOptions, queryCorpus } from "./corpus/query-corpus.js";
 export { type DemoOptions, type DemoResult, demo } from "./demo/demo.js";
 export { type ErrorCode, PatentlabError } from "./errors.js";
 export type { Application, Decision, Section } from "./patent/application.js";
+export type { Finding } from "./patent/check/finding.js";
 export type {
   Claim,
   ClaimCategory,
@@ -23,6 +24,10 @@ export type {
 } from "./patent/claims/claim.js";
 export { parseClaims } from "./patent/claims/parse-claims.js";
 export type { Monitor, ProgressEvent } from "./progress.js";
+export { type CheckOptions, type CheckResult, checkDraft } from "./review/check-draft.js";
+export { reviewToHtml } from "./review/report/html.js";
+export { type Review, type ReviewOptions, reviewDraft } from "./review/review-draft.js";
+export { type SetupOptions, type SetupReport, setup } from "./review/setup.js";
 export { checkRuntime, type RuntimeReport } from "./runtime/doctor.js";
 export { type InstallRuntimeOptions, installRuntime } from "./runtime/install.js";
 export { type AblationOptions, studyAblation } from "./studies/ablation.js";

@@ -206,6 +206,7 @@ test("disparity tells a gap that the text explains from one that it does not, an
     null,
     null,
     null,
+    null,
   ]);
   expect(JSON.stringify(study)).not.toMatch(/Mary|John|7000\d{4}"/);
 

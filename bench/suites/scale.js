@@ -37,6 +37,14 @@ export default () =>
     const { seconds, result } = timeCommand(workspace, "list", "--count", ...COHORT);
     if (!(result.applications > 0)) throw new Error("The cohort is empty.");
     report(`counting a cohort of ${result.applications}`, `${seconds.toFixed(2)} s`, "under 1 s", seconds < 1);
+    for (const args of [
+      ["study", "rates", "--class", "G06F"],
+      ["examiner", "EXAMINER77, FIRST"],
+      ["examiner", "--art-unit", "1610"],
+    ]) {
+      const { seconds } = timeCommand(workspace, ...args);
+      report(args.join(" "), `${seconds.toFixed(2)} s`, "under 2 s", seconds < 2);
+    }
     for (const number of ["11/000,200", "US 2017/1000200 A1"]) {
       const { seconds, result } = timeCommand(workspace, "show", number);
       if (!result.full_description) throw new Error(`${number} has no text.`);

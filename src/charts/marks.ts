@@ -20,7 +20,7 @@ export const COLOURS = [
 ];
 export const SHAPES = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"] as const;
 /** Light to dark, in order of value. */
-export const RAMP = ["#eef3f9", "#9cc0e0", "#3a82bd", "#08306b"];
+export const RAMP = ["#cfe1f2", "#8db8dd", "#3a82bd", "#08306b"];
 const MISSING = "#ffffff";
 const CHARACTER_WIDTH = 6.8;
 
@@ -101,7 +101,7 @@ export function optionsFor(chart: Chart): Plot.PlotOptions {
           ...xy,
           fill: "series",
           symbol: "series",
-          ...(kind === "scatter" ? { r: 2, fillOpacity: 0.7 } : { r: 3 }),
+          ...(kind === "scatter" ? { r: 2.6, fillOpacity: 0.8 } : { r: 3 }),
         }),
         Plot.text(
           points.filter(({ label }) => label),
@@ -157,7 +157,11 @@ export function optionsFor(chart: Chart): Plot.PlotOptions {
           ...[true, false].map((isDark) =>
             Plot.text(
               chart.cells.filter(({ value }) => value > (low + high) / 2 === isDark),
-              { ...xy, text: ({ value }: Cell) => formatOn(chart.value)(value), fill: isDark ? "white" : "black" },
+              {
+                ...xy,
+                text: ({ value }: Cell) => (chart.value.percent ? (100 * value).toFixed(1) : value.toFixed(3)),
+                fill: isDark ? "white" : "black",
+              },
             ),
           ),
         ],

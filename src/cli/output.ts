@@ -51,12 +51,3 @@ export function table(header: readonly string[], rows: readonly (readonly string
     )
     .join("\n");
 }
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
-
-/** Cuts text to at most `length` characters, with an ellipsis where it was cut. */
-export function shorten(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).trimEnd()}…`;
-}

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { VERSION } from "../package.js";
 import { addAuditCommand } from "./commands/audit.js";
+import { addCheckCommand } from "./commands/check.js";
 import { addClustersCommand } from "./commands/clusters.js";
 import { addDemoCommand } from "./commands/demo.js";
 import { addEvaluateCommand } from "./commands/evaluate.js";
@@ -14,7 +15,9 @@ import { addListCommand } from "./commands/list.js";
 import { addModelsCommand } from "./commands/models.js";
 import { addPredictCommand } from "./commands/predict.js";
 import { addReproduceCommand } from "./commands/reproduce.js";
+import { addReviewCommand } from "./commands/review.js";
 import { addRuntimeCommand } from "./commands/runtime.js";
+import { addSetupCommand } from "./commands/setup.js";
 import { addShowCommand } from "./commands/show.js";
 import { addSimilarCommand } from "./commands/similar.js";
 import { addSqlCommand } from "./commands/sql.js";
@@ -25,6 +28,9 @@ import { addTrainCommand } from "./commands/train.js";
 // Commands import the library inside their actions, so that each starts with only the code it needs.
 const COMMANDS: readonly ((program: Command) => void)[] = [
   addDemoCommand,
+  addSetupCommand,
+  addCheckCommand,
+  addReviewCommand,
   addFetchCommand,
   addImportCommand,
   addListCommand,

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { Option } from "commander";
-import { formatCount, note } from "../progress.js";
+import { formatCount, note, shorten } from "../progress.js";
 import { introductionOf, layOut } from "../studies/output/layout.js";
 import type { Study } from "../studies/study.js";
 import { workspacePaths } from "../workspace/paths.js";
-import { print, printJson, shorten, table } from "./output.js";
+import { print, printJson, table } from "./output.js";
 import type { Environment } from "./run.js";
 
 const ROWS_SHOWN = 30;

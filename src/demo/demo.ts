@@ -1,9 +1,11 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fetchHupd } from "../corpus/fetch-hupd.js";
 import { importFiles } from "../corpus/import-files.js";
 import { PatentlabError } from "../errors.js";
 import { type Monitor, note } from "../progress.js";
+import { type Review, reviewDraft } from "../review/review-draft.js";
+import { prepareReviews } from "../review/setup.js";
 import { writeGeneratedCorpus } from "../sources/generator/write-generated-corpus.js";
 import { outcomeSchema } from "../tasks/acceptance/assess.js";
 import { type ExplainedPrediction, explain } from "../tasks/explain.js";
@@ -12,6 +14,7 @@ import { ModelFolder } from "../tasks/saved/model-folder.js";
 import { readHeldOut } from "../tasks/saved/records.js";
 import { train } from "../tasks/train.js";
 import { type WorkspaceOptions, workspacePaths } from "../workspace/paths.js";
+import { SAMPLE_DRAFT } from "./sample-draft.js";
 
 export interface DemoOptions extends WorkspaceOptions, Monitor {
   /** Use the generated corpus without trying to download HUPD's sample. */
@@ -25,6 +28,9 @@ export interface DemoResult {
   model: ModelInfo<"acceptance">;
   /** One held-out application, scored. */
   prediction: ExplainedPrediction<"acceptance">;
+  /** The path of a sample draft, and its review. */
+  draft: string;
+  review: Review;
 }
 
 const NAME = "demo";
@@ -52,8 +58,8 @@ async function importGenerated(workspace: string, monitor: Monitor): Promise<voi
 }
 
 /**
- * Builds a small corpus, trains the default model on it and scores one application. The user's own corpus and models
- * are not touched.
+ * Builds a small corpus, trains the default models on it, scores one application and reviews a sample draft. The
+ * user's own corpus and models are not touched.
  *
  * @example
  * const { model, prediction } = await demo({ offline: true });
@@ -77,5 +83,8 @@ export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
   });
   const [first] = await readHeldOut(new ModelFolder(workspace, NAME).path, outcomeSchema);
   const prediction = await explain({ workspace, name: NAME, task: "acceptance", application: first!.id, ...monitor });
-  return { workspace, data, model, prediction };
+  await prepareReviews(["subject", "art-unit"], {}, { workspace, ...monitor });
+  const draft = join(workspace, "sample-draft.md");
+  await writeFile(draft, SAMPLE_DRAFT);
+  return { workspace, data, model, prediction, draft, review: await reviewDraft({ workspace, draft, ...monitor }) };
 }

@@ -98,3 +98,7 @@ export type ApplicationRecord = { [Field in keyof Application]?: NonNullable<App
 
 /** What every screen and report says when generated records took part. */
 export const GENERATED_NOTICE = "GENERATED DATA: these figures are an illustration, not a result.";
+
+/** What stands beside every probability of a grant. */
+export const PROBABILITY_NOTICE =
+  "A probability is the share of similar filings that were eventually granted, often with narrower claims. It is not legal advice.";

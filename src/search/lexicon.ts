@@ -2,7 +2,7 @@
 // Indexes and models store these terms, so what a word becomes can change only with their formats' versions.
 import { type SparseVector, VectorBuffer } from "../features/sparse-matrix.js";
 import { WordScanner } from "../features/words.js";
-import { porterStem } from "../metrics/overlap/porter.js";
+import { porterStem } from "../porter.js";
 
 const STOP_WORDS = new Set(
   `a about all also an and any are as at be been being both but by can could do does each either for from further had

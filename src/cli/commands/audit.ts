@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { AuditReport, Fullness } from "../../corpus/audit-corpus.js";
-import { formatCount, plural } from "../../progress.js";
+import { formatCount, percent, plural } from "../../progress.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { generatedNote } from "../generated-note.js";
-import { percent, print, printJson, table } from "../output.js";
+import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";
 
 /** The fields that models read, which are those shown for each year. */

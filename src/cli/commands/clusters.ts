@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { formatCount, plural } from "../../progress.js";
+import { formatCount, percent, plural } from "../../progress.js";
+import { describeApplication, describeSearched } from "../../search/describe.js";
 import type { Cluster } from "../../tasks/similar/clusters.js";
 import { integer } from "../arguments.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
-import { percent, print, printJson } from "../output.js";
+import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 import { paragraphs } from "../views/render.js";
-import { describeApplication, describeSearched } from "../views/search.js";
 
 function describeCluster({ words, ids, grantRate, decided, examples }: Cluster): string {
   const rate = grantRate ? `; ${percent(grantRate.value)} of ${formatCount(decided)} decided were granted` : "";

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { reviewBlocks } from "../../review/report/review-blocks.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
+import { renderBlocks } from "../views/blocks.js";
 import { renderExplanation, renderTraining } from "../views/render.js";
 
 const REASONS_SHOWN = 8;
@@ -8,18 +10,17 @@ const REASONS_SHOWN = 8;
 export function addDemoCommand(program: Command): void {
   const command = program
     .command("demo")
-    .description("download HUPD's sample, train a model and score an application, in a workspace of its own")
+    .description("download HUPD's sample, train models and review a sample draft, in a workspace of its own")
     .option("--offline", "use a generated corpus, and download nothing");
   command.action(({ offline }) =>
     run(command, async (environment, json) => {
       const { demo } = await import("../../demo/demo.js");
       const result = await demo({ ...environment, offline });
       if (json) return printJson(result);
-      const { model, prediction, workspace } = result;
-      const next = `To look further: patentlab -w "${workspace}" evaluate ${model.name}`;
-      return print(
-        [renderTraining(model), renderExplanation("acceptance", prediction, REASONS_SHOWN), next].join("\n\n"),
-      );
+      const { model, prediction, workspace, draft, review } = result;
+      const next = `To look further, edit the draft and run: patentlab -w "${workspace}" review "${draft}"`;
+      const scores = [renderTraining(model), renderExplanation("acceptance", prediction, REASONS_SHOWN)];
+      return print([...scores, renderBlocks(reviewBlocks(review)), next].join("\n\n"));
     }),
   );
 }

@@ -22,7 +22,7 @@ export function addExplainCommand(program: Command): void {
     .command("explain")
     .description("show what led a model to its answer for one application, or each class's top words")
     .argument("<name>", "a saved model")
-    .argument("[application]", "a file that holds one application, or the number of one in the corpus")
+    .argument("[application]", "a draft, a file that holds one application, or the number of one in the corpus")
     .option("--top <n>", "how many lines to show; an explanation in JSON has them all", positiveInteger, 20)
     .option("--method <method>", "for a network: integrated-gradients (the default) or smoothgrad")
     .option("--label <label>", "the class, art unit or examiner to explain (default: the likeliest, or the commonest)")

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { formatCount } from "../../progress.js";
+import { describeSearched } from "../../search/describe.js";
 import { choices } from "../arguments.js";
 import { deviceOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
-import { describeSearched } from "../views/search.js";
 
 export function addIndexCommand(program: Command): void {
   const command = program

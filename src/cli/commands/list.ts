@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { formatCount, plural } from "../../progress.js";
+import { formatCount, plural, shorten } from "../../progress.js";
 import { integer } from "../arguments.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { generatedNote } from "../generated-note.js";
-import { print, printJson, shorten, table } from "../output.js";
+import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";
 
 const SHOWN = 20;

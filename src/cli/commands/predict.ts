@@ -12,7 +12,7 @@ export function addPredictCommand(program: Command): void {
     .command("predict")
     .description("score the applications in files")
     .argument("<name>", "a saved model")
-    .argument("[paths...]", "files or folders, in any format that import reads")
+    .argument("[paths...]", "drafts, or files and folders in any format that import reads")
     .option("--query <text>", "score this text; for a language model, [MASK] marks a token to fill in")
     .option("--over <name>", "average an unassigned application's odds over this art-unit or examiner model's ranking")
     .addOption(mapOption())

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import type { FoundApplication } from "../../corpus/corpus.js";
 import { SECTION_FIELDS, SECTIONS } from "../../patent/application.js";
+import { shorten } from "../../progress.js";
 import { generatedNote } from "../generated-note.js";
-import { print, printJson, shorten } from "../output.js";
+import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 
 const SHOWN_CHARACTERS = 1500;

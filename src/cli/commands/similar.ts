@@ -1,18 +1,24 @@
 import type { Command } from "commander";
 import { note } from "../../progress.js";
+import { describeApplication, describeSearched } from "../../search/describe.js";
+import type { Match } from "../../search/search-index.js";
 import { positiveInteger } from "../arguments.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
 import { deviceOption, mapOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 import { paragraphs } from "../views/render.js";
-import { describeMatch, describeSearched } from "../views/search.js";
+
+function describeMatch(match: Match): string {
+  const { score, weak, passage } = match;
+  return `${score.toFixed(2)}${weak ? " (weak)" : ""}  ${describeApplication(match)}\n      ${passage.section}: ${passage.text}`;
+}
 
 export function addSimilarCommand(program: Command): void {
   const command = program
     .command("similar")
     .description("find the applications that are most like one, or like a text")
-    .argument("[application]", "a file that holds one application, or the number of one in the corpus")
+    .argument("[application]", "a draft, a file that holds one application, or the number of one in the corpus")
     .option("--query <text>", "search by this text")
     .option("--top <n>", "how many to show (default: 10)", positiveInteger)
     .option("--before <date>", "only applications filed before this date or year")

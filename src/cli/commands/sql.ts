@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Cohort } from "../../corpus/cohort.js";
-import { formatCount, note } from "../../progress.js";
+import { formatCount, note, shorten } from "../../progress.js";
 import { labelsOption } from "../cohort-options.js";
-import { print, printJson, shorten, table } from "../output.js";
+import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";
 
 const SHOWN_ROWS = 1000;

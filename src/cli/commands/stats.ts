@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { CorpusStats, YearCount } from "../../corpus/corpus-stats.js";
 import { DECISIONS } from "../../patent/application.js";
-import { formatCount, plural } from "../../progress.js";
+import { formatCount, percent, plural, shorten } from "../../progress.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { generatedNote } from "../generated-note.js";
-import { percent, print, printJson, shorten, table } from "../output.js";
+import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";
 
 const CLASSES_SHOWN = 20;

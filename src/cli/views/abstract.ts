@@ -1,5 +1,5 @@
+import { percent } from "../../progress.js";
 import type { AbstractAssessment } from "../../tasks/abstract/assess.js";
-import { percent } from "../output.js";
 import { figureTable, pairedTable, withInterval } from "./figures.js";
 import type { TaskView } from "./view.js";
 

@@ -1,12 +1,10 @@
 import { sigmoid } from "../../metrics/log-odds.js";
-import { formatCount } from "../../progress.js";
+import { PROBABILITY_NOTICE } from "../../patent/application.js";
+import { formatCount, percent } from "../../progress.js";
 import type { AcceptanceScores, Assessment, Baselines, SliceScores } from "../../tasks/acceptance/assess.js";
-import { percent, table } from "../output.js";
+import { table } from "../output.js";
 import { contributionTable, figure, figureTable, pairedTable, withInterval } from "./figures.js";
 import type { TaskView } from "./view.js";
-
-export const PROBABILITY_NOTICE =
-  "A probability is the share of similar filings that were eventually granted, often with narrower claims. It is not legal advice.";
 
 const FIGURES = {
   accuracy: "Accuracy",

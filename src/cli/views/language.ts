@@ -1,5 +1,5 @@
-import { formatCount } from "../../progress.js";
-import { percent, table } from "../output.js";
+import { formatCount, percent } from "../../progress.js";
+import { table } from "../output.js";
 import { figure, figureTable, pValue, withInterval } from "./figures.js";
 import type { TaskView } from "./view.js";
 

@@ -1,7 +1,8 @@
-import { formatCount, plural } from "../../progress.js";
+import { formatCount, plural, shorten } from "../../progress.js";
 import type { RankingAssessment, RankingScores } from "../../tasks/ranking/assess.js";
+import { describeLabel } from "../../tasks/ranking/describe.js";
 import type { RankedLabel } from "../../tasks/ranking/predictor.js";
-import { percent, shorten, table } from "../output.js";
+import { table } from "../output.js";
 import { contributionTable, figureTable, pairedTable, withInterval } from "./figures.js";
 import type { TaskView } from "./view.js";
 
@@ -28,15 +29,6 @@ function confusionTable({ byLabel, confusion }: RankingAssessment): string {
       ? `\n... and ${plural(byLabel.length - labels.length, "more label")}, which --json gives`
       : "";
   return table(["True \\ predicted", ...labels.map((label) => shorten(label, 7)), "other", "F1"], rows) + rest;
-}
-
-export function describeLabel({ label, probability, name, grantRate, decided, chosen }: RankedLabel): string {
-  const rate =
-    grantRate &&
-    `grants ${percent(grantRate.value)} of ${formatCount(decided!)} decided (${percent(grantRate.low)} to ${percent(grantRate.high)})`;
-  const title =
-    name && name.toLowerCase().replace(/\W/g, "") !== label.toLowerCase().replace(/\W/g, "") && shorten(name, 70);
-  return [percent(probability).padStart(6), `${label}${chosen ? " *" : ""}`, title, rate].filter(Boolean).join("  ");
 }
 
 const listOf = (labels: readonly RankedLabel[]): string =>

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { packagePath } from "../../package.js";
+import { porterStem } from "../../porter.js";
 import { compareOverlap, overlapOf, scoreOverlap } from "./overlap.js";
-import { porterStem } from "./porter.js";
 
 const expected = JSON.parse(readFileSync(packagePath("test/fixtures/overlap.json"), "utf8"));
 const writers = [1, 2].map((writer) => expected.rows.map((row) => overlapOf(row[0], row[writer])));

@@ -1,6 +1,7 @@
 // ROUGE (Lin, 2004) as Google's rouge-score computes it with `use_stemmer=True`.
+
+import { porterStem } from "../../porter.js";
 import { countNgrams, sharedNgrams } from "./ngrams.js";
-import { porterStem } from "./porter.js";
 
 /** F1 scores from 0 to 1. */
 export interface Rouge {

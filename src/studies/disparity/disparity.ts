@@ -109,22 +109,26 @@ function chartsOf(grouping: Grouping, { id, title, rows }: Table): Chart[] {
     const bars = [...barsOf("Of decided applications", column(1)), ...barsOf("Of all, pending included", column(2))];
     return [{ id, title, kind: "intervals", category: "", value: { label: "Granted", percent: true }, bars }];
   }
-  const byState = (index: number, key: "value" | "rows"): Record<string, number> =>
-    Object.fromEntries(column(index).flatMap(([state, cell]) => (isMeasured(cell) ? [[state, cell[key]]] : [])));
+  const byState = (index: number): Record<string, number> =>
+    Object.fromEntries(
+      column(index).flatMap(([state, cell]) =>
+        isMeasured(cell) ? [[state, cell.value]] : typeof cell === "number" ? [[state, cell]] : [],
+      ),
+    );
   return [
     {
       id: "state-filings",
       title: "Applications by first inventor's state",
       kind: "states",
       value: { label: "Applications" },
-      values: byState(2, "rows"),
+      values: byState(5),
     },
     {
       id: "state-rates",
       title: "Grant rate by first inventor's state",
       kind: "states",
       value: { label: "Granted, of decided", percent: true },
-      values: byState(1, "value"),
+      values: byState(1),
     },
   ];
 }

@@ -85,11 +85,11 @@ export function groupTables(grouping: Grouping, members: readonly Member[], evid
     .sort((a, b) => Number(b.shown) * b.group.length - Number(a.shown) * a.group.length || (a.name < b.name ? -1 : 1));
 
   const outcomes = groups.map(({ name, group, shown }): Cell[] => {
-    if (!shown) return [name, suppressed(minGroup), null, null, null];
+    if (!shown) return [name, suppressed(minGroup), null, null, null, null];
     const [granted, decided] = [group.filter(labelOf).length, decidedIn(group).length];
     const rates =
       decided >= minGroup ? [rateOf(granted, decided), rateOf(granted, group.length)] : [suppressed(minGroup), null];
-    if (name === reference) return [name, ...rates, "reference", "reference"];
+    if (name === reference) return [name, ...rates, "reference", "reference", group.length];
     const others = groups
       .filter((other) => (reference ? other.name === reference && other.shown : other.name !== name))
       .flatMap((other) => other.group);
@@ -98,6 +98,7 @@ export function groupTables(grouping: Grouping, members: readonly Member[], evid
       ...rates,
       gapOf(group, others, undefined, minGroup),
       "missing" in text ? text : gapOf(group, others, text, minGroup),
+      group.length,
     ];
   });
   const id = grouping.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
@@ -111,6 +112,7 @@ export function groupTables(grouping: Grouping, members: readonly Member[], evid
         { title: "Granted, of all", format: "percent" },
         { title: reference ? "Gap" : "Gap to the rest", format: "points" },
         { title: "Gap at the same text score", format: "points" },
+        { title: "Applications", format: "count" },
       ],
       rows: outcomes,
     },

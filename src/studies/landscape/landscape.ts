@@ -111,9 +111,10 @@ async function picture(
     const years = [...groupRows(own, (row) => drawn[row]!.year)]
       .filter(([, places]) => places.length >= MIN_ROWS)
       .sort(([a], [b]) => a - b);
-    return years.map(([year, places], step) => {
+    const steps = years.length > 0 ? years : [["all years", [...own.keys()]] as const];
+    return steps.map(([year, places], step) => {
       const [x, y] = centreOf(places.map((place) => layout[own[place]!]!));
-      return { series, x: round(x), y: round(y), ...(step === years.length - 1 && { label: String(year) }) };
+      return { series, x: round(x), y: round(y), ...(step === steps.length - 1 && { label: String(year) }) };
     });
   });
   const component = (index: number): { label: string } => ({

@@ -1,6 +1,6 @@
 // A study as CSV, Markdown, LaTeX and HTML. Titles and names come from records, so each format escapes them.
 
-import { escapeMarkup } from "../../charts/markup.js";
+import { element, htmlPage } from "../../charts/markup.js";
 import { csvCell } from "../../corpus/export-formats.js";
 import { GENERATED_NOTICE } from "../../patent/application.js";
 import { isMeasured, isMissing, type Study, type Table } from "../study.js";
@@ -71,16 +71,12 @@ export function toLatex(study: Study): string {
   return `${[comments.join("\n"), ...tables].join("\n\n")}\n`;
 }
 
-const STYLE = `body{font:15px/1.5 system-ui,sans-serif;color:#1b1b1b;background:#fff;max-width:72rem;margin:2rem auto;padding:0 1rem}
-h2{font-size:1.1rem;margin-top:2.2rem}section{overflow-x:auto}figure{margin:2rem 0;break-inside:avoid}figure>svg{max-width:100%;height:auto}
+const STYLE = `body{max-width:72rem}section{overflow-x:auto}figure{margin:2rem 0;break-inside:avoid}figure>svg{max-width:100%;height:auto}
 table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}th,td{padding:.25rem .7rem;text-align:left}
-th{border-bottom:1.5px solid}td{border-bottom:1px solid #e3e3e3}.number{text-align:right;white-space:nowrap}
-.note{font-size:13px;color:#555;margin:.3rem 0}.generated{color:#b3261e;font-weight:600}`;
+th{border-bottom:1.5px solid}td{border-bottom:1px solid #e3e3e3}.number{text-align:right;white-space:nowrap}`;
 
-/** One file that loads nothing and runs nothing. `svgs` are the drawn charts. */
+/** `svgs` are the drawn charts. */
 export function toHtml(study: Study, svgs: readonly string[]): string {
-  const element = (tag: string, text: string, kind?: string): string =>
-    `<${tag}${kind ? ` class="${kind}"` : ""}>${escapeMarkup(text)}</${tag}>`;
   const tables = study.tables.map((table) => {
     const { title, header, rows, notes } = layOut(table);
     const line = (tag: string, cells: readonly string[]): string =>
@@ -91,13 +87,10 @@ export function toHtml(study: Study, svgs: readonly string[]): string {
         : "";
     return `<section>${element("h2", title)}${grid}${notes.map((note) => element("p", note, "note")).join("")}</section>`;
   });
-  return [
-    '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">',
-    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
-    `${element("title", study.title)}<style>${STYLE}</style>${element("h1", study.title)}`,
-    ...introductionOf(study).map((text) => element("p", text, text === GENERATED_NOTICE ? "generated" : undefined)),
+  return htmlPage(study.title, STYLE, [
+    element("h1", study.title),
+    ...introductionOf(study).map((text) => element("p", text, text === GENERATED_NOTICE ? "alert" : undefined)),
     ...svgs.map((svg) => `<figure>${svg}</figure>`),
     ...tables,
-    "</html>\n",
-  ].join("\n");
+  ]);
 }

@@ -92,10 +92,34 @@ export class Familiarity {
     ];
   }
 
+  /** The filing years that it learned from. */
+  get years(): readonly number[] {
+    return this.#profile.years;
+  }
+
+  /** The subclass of everything that it learned from, if there is just one. */
+  get onlySubclass(): string | undefined {
+    return this.#profile.subclasses.length === 1 ? this.#profile.subclasses[0] : undefined;
+  }
+
+  /** True too where nothing that it learned from had a class code. */
+  knowsSubclass(subclass: string): boolean {
+    const { subclasses } = this.#profile;
+    return subclasses.length === 0 || subclasses.some((known) => known.startsWith(subclass));
+  }
+
+  hasStrangeWords(section: Section, text: string): boolean {
+    const [familiar, words] = [this.#words.get(section), [...contentWords(text)]];
+    if (!familiar || words.length < MIN_WORDS) return false;
+    return (
+      words.filter((word) => familiar.has(word)).length / words.length < this.#profile.sections[section]!.familiarShare
+    );
+  }
+
   *#filingWarnings({ classCode, year, examiner }: Filing): Iterable<string> {
-    const { subclasses, years } = this.#profile;
+    const { years } = this;
     const subclass = classCode?.slice(0, 4);
-    if (subclass && subclasses.length > 0 && !subclasses.some((known) => known.startsWith(subclass))) {
+    if (subclass && !this.knowsSubclass(subclass)) {
       yield `The model learned from no application in ${subclass}.`;
     }
     if (year !== null && years.length > 0 && (year < years[0]! || year > years.at(-1)!)) {
@@ -111,15 +135,13 @@ export class Familiarity {
   }
 
   #textWarning(section: Section, text: string): string | undefined {
-    const { shortest, longest, familiarShare } = this.#profile.sections[section]!;
+    const { shortest, longest } = this.#profile.sections[section]!;
     const length = Buffer.byteLength(text);
     if (length === 0) return `It lacks the ${section} section, which the model reads.`;
     if (length < shortest || length > longest) {
       return `Its ${section} section (${formatCount(text.length)} characters) is far ${length < shortest ? "shorter" : "longer"} than those the model learned from.`;
     }
-    const words = [...contentWords(text)];
-    const known = words.filter((word) => this.#words.get(section)!.has(word)).length;
-    if (words.length < MIN_WORDS || known / words.length >= familiarShare) return undefined;
+    if (!this.hasStrangeWords(section, text)) return undefined;
     return `The words of its ${section} section are unlike those the model learned from.`;
   }
 }

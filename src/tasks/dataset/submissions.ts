@@ -5,8 +5,9 @@ import type { Inputs } from "../../features/inputs.js";
 import { textsOf } from "../../features/texts.js";
 import { type Application, SECTION_FIELDS, type Section } from "../../patent/application.js";
 import { recordId } from "../../patent/numbers.js";
-import type { Monitor } from "../../progress.js";
+import { type Monitor, note } from "../../progress.js";
 import { cleanRecord } from "../../sources/clean-record.js";
+import { isDocument, readDocument } from "../../sources/drafts/read-draft.js";
 import { type ExaminerDirectory, examinerSpellings, filingOf } from "./filing.js";
 
 export interface Submitted {
@@ -22,7 +23,7 @@ export interface Unscored {
 export type Submission = Submitted | Unscored;
 
 export interface SubmissionOptions {
-  /** Files or folders, in any format that `importFiles` reads. */
+  /** Drafts, or files and folders in any format that `importFiles` reads. */
   paths?: readonly string[];
   /** A table's column names, each with the field that it holds. */
   map?: Readonly<Record<string, string>>;
@@ -47,6 +48,35 @@ async function* fromFiles(
   map: SubmissionOptions["map"],
   monitor: Monitor,
 ): AsyncIterable<Submission[]> {
+  const tables: string[] = [];
+  for (const path of paths) {
+    if (!(await isDocument(path))) {
+      tables.push(path);
+      continue;
+    }
+    yield* fromRecordFiles(tables.splice(0), map, monitor);
+    yield [await fromDocument(path, monitor)];
+  }
+  yield* fromRecordFiles(tables, map, monitor);
+}
+
+async function fromDocument(path: string, monitor: Monitor): Promise<Submission> {
+  try {
+    const { id, application, found } = await readDocument(path, monitor);
+    note(monitor, `${id} has: ${found.map(({ section }) => section).join(", ")}.`);
+    return { id, application };
+  } catch (error) {
+    if (!(error instanceof PatentlabError) || error.code !== "input") throw error;
+    return { id: basename(path), error: error.message };
+  }
+}
+
+async function* fromRecordFiles(
+  paths: readonly string[],
+  map: SubmissionOptions["map"],
+  monitor: Monitor,
+): AsyncIterable<Submission[]> {
+  if (paths.length === 0) return;
   const { readFiles } = await import("../../sources/read-files.js");
   const counts = new Map<string, number>();
   for await (const { file, items } of readFiles(paths, {

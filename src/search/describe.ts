@@ -1,6 +1,6 @@
-import { plural } from "../../progress.js";
-import type { IndexedApplication, Match, Searched } from "../../search/search-index.js";
-import { shorten } from "../output.js";
+// Search results in words.
+import { plural, shorten } from "../progress.js";
+import type { IndexedApplication, Searched } from "./search-index.js";
 
 /** `1,200 applications filed 2011 to 2016` */
 export function describeSearched({ applications, firstYear, lastYear }: Searched): string {
@@ -16,9 +16,4 @@ export function describeSearched({ applications, firstYear, lastYear }: Searched
 export function describeApplication({ id, title, decision, filed }: IndexedApplication): string {
   const facts = [filed && `filed ${filed}`, decision?.toLowerCase() ?? "outcome unknown"].filter(Boolean).join(", ");
   return `${id}  ${title ? `${shorten(title.replace(/\s+/g, " "), 80)}  ` : ""}(${facts})`;
-}
-
-export function describeMatch(match: Match): string {
-  const { score, weak, passage } = match;
-  return `${score.toFixed(2)}${weak ? " (weak)" : ""}  ${describeApplication(match)}\n      ${passage.section}: ${passage.text}`;
 }
