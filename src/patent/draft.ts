@@ -62,7 +62,7 @@ function headingOf(line: string): { part: Part; heading: string; rest: string } 
 export function tidyClaims(lines: readonly string[]): string {
   const isNumbered = lines.some((line) => CLAIM_NUMBER.test(line));
   let [text, last, wasBlank] = ["", "", false];
-  for (const line of lines) {
+  for (const line of lines.map((own) => own.replace(/^(\d{1,4}[.)])(?=\p{Lu}\p{Ll}* )/u, "$1 "))) {
     const isOver = /[.)]$/.test(last);
     const starts = isNumbered
       ? CLAIM_NUMBER.test(line) &&

@@ -30,6 +30,8 @@ const ABSTRACT_NOUN = /(?:tion|sion|ment|ity|ness|ance|ence|ancy|ency|son|sis|in
 const DEFINING =
   /^(?:(?:(?:and|or) \S+ )?of|between|at (?:which|positions?)|to be|that|which|(?:in|with|to) which|(?:as )?(?:set forth|shown|depicted|defined|selected from|represented))\b/;
 
+const OPENS_PREDICATE = /^(?:is|are|comprises?|includes?|has|have)\b/;
+
 /** A longer phrase has probably run on past its noun. */
 const MOST_WORDS = 4;
 
@@ -42,6 +44,8 @@ interface Use {
   recurs: boolean;
   /** Whether it ends in a proper name or a symbol, which needs no introduction. */
   isName: boolean;
+  /** Whether some claim has it after "a". What none has may be a thing of which there is only one: "the visible spectrum". */
+  isCounted: boolean;
 }
 
 const stemOf = ({ stems }: Token): string => stems.at(-1)!;
@@ -62,6 +66,8 @@ function trimmed(phrase: Token[], next: string, knows: Knows): Token[] {
       knows(modifies(stemOf(before), token.stems[0]!))
     )
       continue;
+    // "The graph processing module is": the clause's own verb is still to come.
+    if (/ing$/.test(word) && !isLast && OPENS_PREDICATE.test(next)) continue;
     const takesObject =
       isLast &&
       /^(?:an?|the|said|at|one|each)$/.test(next) &&
@@ -82,13 +88,14 @@ function trimmed(phrase: Token[], next: string, knows: Knows): Token[] {
 }
 
 function grade(
-  { article, term, following, recurs, isName }: Use,
+  { article, term, following, recurs, isName, isCounted }: Use,
   knows: Knows,
 ): { severity: Severity; why: string } | undefined {
   const head = term.at(-1)!;
   const modifiers = term.slice(0, -1).filter(({ word }) => !UNMATCHED.has(word));
-  const isSubject = /^(?:is|are|compris|includ|ha[sv]e?\b)/.test(following);
-  const isElement = article.word === "said" || recurs || isSubject || modifiers.some(({ word }) => ORDINALS.has(word));
+  const isSubject = OPENS_PREDICATE.test(following);
+  const isElement =
+    article.word === "said" || isCounted || recurs || isSubject || modifiers.some(({ word }) => ORDINALS.has(word));
   const isDefinedHere = DEFINING.test(following);
   if (UNMATCHED.has(head.word) || ORDINALS.has(head.word) || /^(?:\p{L}|[\d.]+)$/u.test(head.word)) return undefined;
   if (FREE.has(head.word) && (isDefinedHere || (modifiers.length === 0 && article.word === "the"))) return undefined;
@@ -110,7 +117,7 @@ function grade(
     (isDefinedHere && isCommonplace && article.word === "the") ||
     term.length > MOST_WORDS ||
     mayEndEarlier ||
-    (!isElement && (isCommonplace || !/^[,;.]/.test(following)));
+    (!isElement && (isCommonplace || term.length > 1 || !/^[,;.]/.test(following)));
 
   if (!knowsWord(head, knows)) {
     const isSure = article.word === "said" || (term.length === 1 && isSubject);
@@ -139,6 +146,7 @@ function usesIn(
   text: string,
   tokens: readonly Token[],
   knowsAt: (place: number) => Knows,
+  counted: ReadonlySet<string>,
 ): (Use & { place: number })[] {
   const uses = [...tokens.entries()].flatMap(([place, article]) => {
     const phrase = DEFINITE.has(article.word) ? phraseAt(tokens, place + 1) : [];
@@ -165,12 +173,37 @@ function usesIn(
   const lastBare = new Map(
     uses.filter(({ following }) => !/^of\b/.test(following)).map(({ key, place }) => [key, place]),
   );
-  return uses.map((use) => ({ ...use, recurs: (lastBare.get(use.key) ?? 0) > use.place }));
+  return uses.map((use) => ({
+    ...use,
+    isCounted: counted.has(use.key),
+    recurs: (lastBare.get(use.key) ?? 0) > use.place,
+  }));
+}
+
+/** The stems of each phrase that follows "a" in any claim. */
+function countedTerms(text: string): Set<string> {
+  const tokens = tokenize(text, { start: 0, end: text.length });
+  const phrases = tokens.flatMap(({ word }, place) => (/^an?$/.test(word) ? [phraseAt(tokens, place + 1)] : []));
+  return new Set(phrases.flatMap((phrase) => [phrase, phrase.slice(0, -1)].map((own) => own.map(stemOf).join(" "))));
+}
+
+/** Whether a use is sound once its last word is read as a verb: "the second resonator receives the signal". */
+function endsInVerb(use: Use, knows: Knows): boolean {
+  const { term, following } = use;
+  const mayBeVerb =
+    /^(?:an?|the|said|each) /.test(following) || (/[^sui]s$/.test(term.at(-1)!.word) && /^\p{L}/u.test(following));
+  return (
+    term.length > 2 &&
+    mayBeVerb &&
+    !OPENS_PREDICATE.test(following) &&
+    !grade({ ...use, term: term.slice(0, -1) }, knows)
+  );
 }
 
 export function* antecedentFaults(claims: readonly Claim[], text: string): Iterable<Fault> {
   /** For each claim whose chain is whole, the mentions of all the claims above it, and last its own. */
   const chains = new Map<number, Mentions[]>();
+  const counted = countedTerms(text);
   for (const claim of claims) {
     const parents = claim.dependsOn.map((number) => chains.get(number));
     // Under a broken dependency nobody can know what was introduced, and that fault has been reported.
@@ -195,9 +228,9 @@ export function* antecedentFaults(claims: readonly Claim[], text: string): Itera
         return inherited.get(key)!;
       };
 
-    for (const use of usesIn(claim, text, tokens, knowsAt)) {
+    for (const use of usesIn(claim, text, tokens, knowsAt, counted)) {
       const fault = grade(use, knowsAt(use.place));
-      if (!fault) continue;
+      if (!fault || endsInVerb(use, knowsAt(use.place))) continue;
       const span = { start: use.article.start, end: use.term.at(-1)!.end };
       const where = claim.independent ? "in this claim" : "in this claim or those that it depends on";
       const message = `"${text.slice(span.start, span.end)}" may lack antecedent basis. ${fault.why} ${where}.`;

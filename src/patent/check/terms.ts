@@ -22,7 +22,7 @@ const FUNCTION_WORDS =
   throughout across along around about against after before during until since via per toward towards near than as and or and/or nor but not
   if when whenever while where wherein whereby whether that which who whom whose so such then thereby therein thereof thereon thereto therefrom
   therewith therebetween therethrough also further only together ex itself themselves it they there once beyond behind beneath versus vs plus minus except
-  up down out off back away apart again alone downward upward forward backward first/second`);
+  up down out off away apart again alone downward upward first/second`);
 const VERBS =
   wordSet(`is are was were be been being has have had having do does did can could may might must shall should will would comprise
   comprises comprising include includes including consist consists consisting contain contains containing undergo undergoes

@@ -11,7 +11,7 @@ const CLAIM_WORDING: readonly Wording[] = [
   [
     "exemplary-term",
     "warning",
-    /\b(?:such as(?! to)|for example|for instance|e\.g\.|(?:more |most )?preferably|in particular|(?:and|or) the like|etc\b|including,? but not limited to)/gi,
+    /\b(?:such as(?! to)|for (?:example|instance)\b|e\.g\.|(?:more |most )?preferably|in particular|(?:and|or) the like|etc\b|including,? but not limited to)/gi,
     (words) =>
       `"${words}" leaves unclear whether what goes with it limits the claim. Put examples in the description, or in a dependent claim.`,
   ],
