@@ -117,7 +117,10 @@ export function* sentenceFaults(claims: readonly Claim[], text: string): Iterabl
       yield {
         ...at,
         severity,
-        span: { start: Math.max(body.start, body.end - 15), end: body.end },
+        span: {
+          start: body.end - /\S*$/.exec(text.slice(Math.max(body.start, body.end - 40), body.end))![0].length,
+          end: body.end,
+        },
         message: "The claim does not end with a full stop.",
       };
     }
