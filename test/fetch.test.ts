@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { tableFromArrays, tableToIPC, utf8 } from "@uwdata/flechette";
 import { pack } from "tar-stream";
 import { describe, expect, test } from "vitest";
-import { fetchHupd, fetchPatex, fetchUspto } from "../src/index.js";
+import { fetchHupd, fetchPatex, fetchUspto, setup } from "../src/index.js";
 import { jsonLines, runCommand } from "./support/command.js";
 import { temporaryFolder } from "./support/folders.js";
 import { PORTAL_KEY, sendFile, serve, servePortal } from "./support/servers.js";
@@ -48,6 +48,17 @@ async function serveHub(statedSize?) {
   });
   return { hub, store, options: { baseUrl: hub.url, workspace: temporaryFolder() } };
 }
+
+test("setup says what it costs, asks, and then fetches only its field", async () => {
+  const { store, options } = await serveHub();
+  const field = { ...options, cohort: { classes: ["G06F"], filed: "2015..2016" } };
+  const { plan } = await setup({ ...field, dryRun: true });
+  expect(plan.summary).toMatch(/downloads [\d.]+ k?B .* of disk, and takes roughly/);
+  await expect(setup({ ...field, confirm: async () => false })).rejects.toMatchObject({ code: "cancelled" });
+  expect(store.requests).toEqual([]);
+  // Two applications without outcomes train nothing.
+  expect(await setup(field)).toMatchObject({ indexed: 2, models: { acceptance: { unavailable: expect.any(String) } } });
+});
 
 describe("fetch hupd", () => {
   test("says the size first, imports the sample with its metadata, and then needs no network", async () => {
