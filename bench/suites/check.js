@@ -5,7 +5,7 @@ import { parseClaims } from "../../dist/patent/claims/parse-claims.js";
 import { Random } from "../../dist/random.js";
 import { percent, readRecords, report } from "../harness.js";
 
-const findingsOf = (claims, { abstract = "", description = "" } = {}) =>
+const findingsOf = (claims, { abstract = "", full_description: description = "" } = {}) =>
   findFaults(parseClaims(claims), { claims, abstract, description }).filter(({ severity }) => severity !== "note");
 
 const splice = (text, start, end, inserted) => text.slice(0, start) + inserted + text.slice(end);
@@ -96,7 +96,7 @@ export default () => {
   if (!process.env.CHECK_SAMPLE) return;
   for (const [index, finding] of new Random(Number(process.env.CHECK_SAMPLE)).shuffle(all).slice(0, 100).entries()) {
     const { record, rule, claim, section, span, text, message } = finding;
-    const source = record[section];
+    const source = section === "description" ? record.full_description : record[section];
     const context = `${source.slice(Math.max(0, span.start - 60), span.start)}»${text.slice(0, 70)}«${source.slice(span.end, span.end + 35)}`;
     console.log(
       `${index + 1}. ${record.publication_number} ${rule} ${claim ?? ""}: ${context.replace(/\s+/g, " ")}\n    ${message}`,

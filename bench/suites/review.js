@@ -20,10 +20,13 @@ export default () =>
     }
     await importField(workspace);
     console.log(`  setup: ${timed("setup").seconds.toFixed(0)} s`);
-    const real = readRecords("full-text.jsonl.gz").filter(({ claims, description }) => claims && description);
-    const { title, description, claims, abstract } = real.sort((a, b) => a.description.length - b.description.length)[
-      real.length >> 1
-    ];
+    const real = readRecords("full-text.jsonl.gz").filter(({ claims, full_description }) => claims && full_description);
+    const {
+      title,
+      full_description: description,
+      claims,
+      abstract,
+    } = real.sort((a, b) => a.full_description.length - b.full_description.length)[real.length >> 1];
     const [file, text] = [
       join(workspace, "draft.txt"),
       [title, "DESCRIPTION", description, "CLAIMS", claims, "ABSTRACT", abstract].join("\n\n"),

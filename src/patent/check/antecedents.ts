@@ -97,7 +97,13 @@ function grade(
   const isElement =
     article.word === "said" || isCounted || recurs || isSubject || modifiers.some(({ word }) => ORDINALS.has(word));
   const isDefinedHere = DEFINING.test(following);
-  if (UNMATCHED.has(head.word) || ORDINALS.has(head.word) || /^(?:\p{L}|[\d.]+)$/u.test(head.word)) return undefined;
+  if (
+    term[0]!.word === "same" ||
+    UNMATCHED.has(head.word) ||
+    ORDINALS.has(head.word) ||
+    /^(?:\p{L}|[\d.]+)$/u.test(head.word)
+  )
+    return undefined;
   if (FREE.has(head.word) && (isDefinedHere || (modifiers.length === 0 && article.word === "the"))) return undefined;
   // "The comparing step" is the comparing.
   if (/^steps?$/.test(head.word) && modifiers.some((token) => knowsWord(token, knows))) return undefined;

@@ -109,7 +109,9 @@ test("an abstract may have 150 words, and no claim language", () => {
 test("the description must use the claims' terms, and each numeral for one thing", () => {
   const prose = "The pump 10 has a rotor 12, and the rotor 12 turns in the pump 10. ".repeat(30);
   expect(under("term-support", PUMP, { description: prose })).toEqual(["1 warning seal"]);
-  expect(under("reference-numeral", PUMP, { description: prose })).toEqual([]);
+  expect(under("reference-numeral", PUMP, { description: `${prose}The CPU 14, the CPU 14 and the CPUs 14.` })).toEqual(
+    [],
+  );
   expect(
     under("reference-numeral", PUMP, { description: `${prose}A seal 12 is dry, and the seal 12 is new.` }),
   ).toEqual([expect.stringContaining("seal 12")]);

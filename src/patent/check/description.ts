@@ -1,13 +1,13 @@
 // The claims against the description, and the description against itself.
 import type { Claim } from "../claims/claim.js";
 import type { Fault } from "./finding.js";
-import { isParticiple, phraseAt, type Token, tokenize, wordSet } from "./terms.js";
+import { isParticiple, ORDINALS, phraseAt, type Token, tokenize, wordSet } from "./terms.js";
 
 /** A shorter text is a fragment, from which most terms would be absent. */
 const LEAST_WORDS = 150;
 const INDEFINITE = wordSet("a an");
 const CLAIM_WORDS = wordSet(
-  "method system apparatus device process plurality portion step non-transitory computer-readable computer-implemented",
+  "method system apparatus device process plurality portion step predetermined amount period extent degree overall integer",
 );
 /** What stands before a number that is no reference numeral. */
 const NOT_PARTS =
@@ -29,6 +29,7 @@ function* supportFaults(claims: readonly Claim[], text: string, description: rea
       const isAbsent = (token: Token, index: number): boolean =>
         /^\p{L}{4,}$/u.test(token.word) &&
         !CLAIM_WORDS.has(token.word) &&
+        !ORDINALS.has(token.word) &&
         !known.has(token.stems[0]!) &&
         !(index > 0 && (isParticiple(token.word) || token.word.endsWith("s")));
       const absent = phrase.find(isAbsent);
@@ -71,7 +72,14 @@ function* numeralFaults(tokens: readonly Token[]): Iterable<Fault> {
   }
   for (const [numeral, names] of uses) {
     const [usual, ...others] = [...names.values()].sort((a, b) => b.count - a.count);
-    const other = others.find(({ words }) => ![...words].some((stem) => usual!.words.has(stem)));
+    // Stems miss some plurals: "lenses", "CPUs".
+    const isPluralOf = (many: Token, one: Token): boolean => [`${one.word}s`, `${one.word}es`].includes(many.word);
+    const other = others.find(
+      ({ name, words }) =>
+        !isPluralOf(name, usual!.name) &&
+        !isPluralOf(usual!.name, name) &&
+        ![...words].some((stem) => usual!.words.has(stem)),
+    );
     if (!other || usual!.count < SETTLED_USES) continue;
     const message = `${numeral} stands for "${other.name.word}" here, and for "${usual!.name.word}" elsewhere. One numeral should mean one part.`;
     const severity = other.count >= SETTLED_USES ? "warning" : "note";

@@ -75,7 +75,7 @@ export function phraseAt(tokens: readonly Token[], from: number): Token[] {
     .map(({ word }) => word)
     .join(" ");
   const quantifier =
-    /^(?:at least \w+(?: of)?|\w+ or more(?: of)?|(?:\w+ )?(?:plurality|set|pair|number|group|series) of)(?= )/.exec(
+    /^(?:at least \w+(?: of)?|\w+ or more(?: of)?|(?:\w+ )?(?:plurality|set|pair|number|series) of)(?= )/.exec(
       ahead,
     )?.[0];
   let at =
