@@ -19,6 +19,7 @@ export default defineConfig({
           globalSetup: "./test/support/load-runtime.js",
         },
       },
+      { test: { ...common, name: "browser", include: ["test/browser/*.test.ts"] } },
       {
         test: {
           ...common,

@@ -4,7 +4,7 @@ import { posix, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const PRODUCT_ROWS = [
-  ["cli", "index"],
+  ["cli", "index", "web"],
   ["server"],
   ["demo"],
   ["review", "studies"],
@@ -23,7 +23,7 @@ const NEURAL_ROWS = [["main", "doctor"], ["training"], ["networks"], ["torch"], 
 const SHARED_WITH_NEURAL = ["errors", "random"];
 
 function partOf(file) {
-  const [first, second] = file.replace(/\.[jt]s$/, "").split("/");
+  const [first, second] = file.replace(/\.[jt]sx?$/, "").split("/");
   return first === "neural" ? { neural: true, name: second } : { neural: false, name: first };
 }
 
@@ -42,7 +42,7 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const src = new URL("../src/", import.meta.url);
   for (const entry of readdirSync(src, { recursive: true })) {
     const file = entry.split(sep).join("/");
-    if (!file.endsWith(".ts") || file.endsWith(".test.ts")) continue;
+    if (!/\.tsx?$/.test(file) || file.endsWith(".test.ts")) continue;
     const source = readFileSync(new URL(file, src), "utf8");
     for (const [, specifier] of source.matchAll(/(?:from|import)\s*\(?\s*"(\.[^"]+)"/g)) {
       const target = posix.join(posix.dirname(file), specifier);

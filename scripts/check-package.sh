@@ -33,7 +33,12 @@ depend_on() {
   npm install --silent "$2"
   use "$1" "$PWD/node_modules/.bin/patentlab"
   node --input-type=module -e '
-    import { listModels } from "patentlab";
+    import { listModels, serve } from "patentlab";
+    const server = await serve({ port: 0 });
+    for (const path of ["/", "/main.js", "/api/v1/models/bayes/report"]) {
+      if (!(await fetch(server.url + path)).ok) throw new Error(`The server fails at ${path}.`);
+    }
+    await server[Symbol.asyncDispose]();
     if ((await listModels()).length !== 2) throw new Error("The library does not see the models.");
   '
 }

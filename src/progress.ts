@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { PatentlabError } from "./errors.js";
 
 /** What long work says about itself while it runs. */
@@ -27,7 +26,7 @@ export function throwIfCancelled(monitor: Monitor): void {
 
 /** Lets the event loop turn, so that a loop which never waits still sees Ctrl-C, and throws if cancelled. */
 export async function breathe(monitor: Monitor): Promise<void> {
-  await setImmediate();
+  await new Promise((resolve) => setImmediate(resolve));
   throwIfCancelled(monitor);
 }
 

@@ -2,7 +2,8 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import type { Chart } from "./chart.js";
-import { COLOURS, formatOn, optionsFor, RAMP, rangeOf, SHAPES, seriesOf } from "./marks.js";
+import { COLOURS } from "./colours.js";
+import { formatOn, optionsFor, RAMP, rangeOf, SHAPES, seriesOf } from "./marks.js";
 import { escapeMarkup } from "./markup.js";
 
 const WIDTH = 720;

@@ -3,21 +3,9 @@ import { createRequire } from "node:module";
 import * as Plot from "@observablehq/plot";
 import { feature } from "topojson-client";
 import type { Axis, Bar, Chart } from "./chart.js";
+import { COLOURS } from "./colours.js";
 import { STATE_CODES } from "./states.js";
 
-/** Okabe and Ito's colours, which readers with any common colour blindness can tell apart, and two greys. */
-export const COLOURS = [
-  "#0072b2",
-  "#d55e00",
-  "#009e73",
-  "#e69f00",
-  "#cc79a7",
-  "#56b4e9",
-  "#000000",
-  "#999999",
-  "#d4c400",
-  "#555555",
-];
 export const SHAPES = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"] as const;
 /** Light to dark, in order of value. */
 export const RAMP = ["#cfe1f2", "#8db8dd", "#3a82bd", "#08306b"];

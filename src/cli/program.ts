@@ -17,6 +17,7 @@ import { addPredictCommand } from "./commands/predict.js";
 import { addReproduceCommand } from "./commands/reproduce.js";
 import { addReviewCommand } from "./commands/review.js";
 import { addRuntimeCommand } from "./commands/runtime.js";
+import { addServeCommand } from "./commands/serve.js";
 import { addSetupCommand } from "./commands/setup.js";
 import { addShowCommand } from "./commands/show.js";
 import { addSimilarCommand } from "./commands/similar.js";
@@ -31,6 +32,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addSetupCommand,
   addCheckCommand,
   addReviewCommand,
+  addServeCommand,
   addFetchCommand,
   addImportCommand,
   addListCommand,

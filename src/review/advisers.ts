@@ -2,7 +2,8 @@
 import { PatentlabError } from "../errors.js";
 import type { RunContext } from "../models/model.js";
 import { listModels } from "../tasks/manage-models.js";
-import { type OpenModel, openModel } from "../tasks/saved/open-model.js";
+import type { OpenModel } from "../tasks/saved/open-model.js";
+import type { Shelf } from "../tasks/shelf.js";
 import type { WorkspaceOptions } from "../workspace/paths.js";
 
 /** A part of a review that cannot be given: why, and what adds it. */
@@ -19,7 +20,7 @@ export type ReviewTask = (typeof REVIEW_TASKS)[number];
 /** The name under which `setup` saves a task's model. */
 export const setupName = (task: ReviewTask): string => `review-${task}`;
 
-export type Advisers = { [Task in ReviewTask]: OpenModel<Task> | Unavailable } & AsyncDisposable;
+export type Advisers = { [Task in ReviewTask]: OpenModel<Task> | Unavailable };
 
 /** What `work` gives or, where the workspace or the draft cannot serve it, the reason. */
 export async function orUnavailable<T>(work: () => Promise<T>): Promise<T | Unavailable> {
@@ -34,6 +35,7 @@ export async function orUnavailable<T>(work: () => Promise<T>): Promise<T | Unav
 
 /** For each task: the model that was named, else that of `setup`, else the newest. The abstract is by rule unless a model is named. */
 export async function openAdvisers(
+  shelf: Shelf,
   names: readonly string[],
   options: WorkspaceOptions & RunContext,
 ): Promise<Advisers> {
@@ -55,13 +57,8 @@ export async function openAdvisers(
           : (own.find(({ name }) => name === setupName(task)) ?? own.find(({ name }) => !name.startsWith("study-")));
       const name = (own.find((info) => names.includes(info.name)) ?? usual)?.name;
       const unavailable = `There is no model for ${task}. \`patentlab setup\` makes one, and so does \`patentlab train ${task} --name NAME\`.`;
-      return name === undefined ? { unavailable } : orUnavailable(() => openModel({ ...options, name, task }));
+      return name === undefined ? { unavailable } : orUnavailable(() => shelf.model(name));
     }),
   );
-  return {
-    ...(Object.fromEntries(REVIEW_TASKS.map((task, index) => [task, opened[index]])) as unknown as Advisers),
-    async [Symbol.asyncDispose]() {
-      for (const model of opened) if (!isUnavailable(model)) await model[Symbol.asyncDispose]();
-    },
-  };
+  return Object.fromEntries(REVIEW_TASKS.map((task, index) => [task, opened[index]])) as unknown as Advisers;
 }

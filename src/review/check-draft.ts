@@ -12,7 +12,7 @@ import { validateOptions } from "../validate.js";
 import type { WorkspaceOptions } from "../workspace/paths.js";
 
 /** The path of a document or of a record, the number of an application in the corpus, or pasted text. */
-export type DraftSource = string | { text: string };
+export type DraftSource = string | { text: string; name?: string };
 
 export interface CheckOptions extends WorkspaceOptions, Monitor {
   draft: DraftSource;
@@ -39,7 +39,7 @@ export interface CheckResult extends Pick<Draft, "id" | "found"> {
 const optionsSchema = z.object({ disable: z.array(z.enum(Object.keys(RULES) as Rule[])).default([]) });
 
 export async function loadDraft(source: DraftSource, options: WorkspaceOptions & Monitor): Promise<Draft> {
-  if (typeof source !== "string") return draftOfText("The text", source.text);
+  if (typeof source !== "string") return draftOfText(source.name ?? "The text", source.text);
   if (await isDocument(source)) return readDocument(source, options);
   if (!existsSync(source) && /\.[a-z]{2,8}$/i.test(source))
     throw new PatentlabError("not-found", `${source}: no such file. Check the path.`);

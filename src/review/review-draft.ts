@@ -10,7 +10,8 @@ import { predictWith } from "../tasks/predict.js";
 import type { RankedLabel } from "../tasks/ranking/predictor.js";
 import type { TaskName, TypesByTask } from "../tasks/registry.js";
 import type { OpenModel } from "../tasks/saved/open-model.js";
-import { findSimilar, type SimilarResult } from "../tasks/similar/searcher.js";
+import { Shelf } from "../tasks/shelf.js";
+import type { SimilarResult } from "../tasks/similar/searcher.js";
 import { deviceSchema } from "../tasks/train-options.js";
 import { validateOptions } from "../validate.js";
 import {
@@ -117,6 +118,12 @@ function firstClaimOf({ application }: Draft, lengths: readonly number[]): Revie
  * const { odds, findings } = await reviewDraft({ draft: "pump-v2.docx", against: "pump-v1.docx" });
  */
 export async function reviewDraft(options: ReviewOptions): Promise<Review> {
+  const { workspace, device, signal, onProgress } = options;
+  await using shelf = new Shelf({ workspace, device, signal, onProgress });
+  return await reviewWith(shelf, options);
+}
+
+export async function reviewWith(shelf: Shelf, options: ReviewOptions): Promise<Review> {
   const { models, subclass: given } = validateOptions(optionsSchema, options);
   const { workspace, device, signal, onProgress } = options;
   const context = { workspace, device, signal, onProgress };
@@ -127,10 +134,9 @@ export async function reviewDraft(options: ReviewOptions): Promise<Review> {
   const { application } = draft;
 
   const [advisers, similar] = await Promise.all([
-    openAdvisers(models, context),
-    orUnavailable(() => findSimilar({ ...context, application, top: SHOWN, earlier: true })),
+    openAdvisers(shelf, models, context),
+    orUnavailable(async () => (await shelf.searcher()).similar({ ...context, application, top: SHOWN, earlier: true })),
   ]);
-  await using _models = advisers;
   const classes = await rank(advisers.subject, asFiled(draft, undefined), context);
   const known = isUnavailable(advisers.acceptance) ? undefined : advisers.acceptance.familiarity;
   const code =

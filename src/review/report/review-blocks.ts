@@ -23,7 +23,7 @@ function reasonOf({ kind, name, section, value }: Contribution): string {
   return `${name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)}${value === undefined || value === null ? "" : ` (${value})`}`;
 }
 
-function oddsBlocks({ odds, field, warnings }: Review): Block[] {
+export function oddsBlocks({ odds, field, warnings }: Review): Block[] {
   const where = field.subclass ?? "the corpus";
   const base = field.grantRate
     ? `In ${where}, ${percent(field.grantRate.value)} of ${plural(field.decided, "decided application")} were granted.`
@@ -63,7 +63,7 @@ function oddsBlocks({ odds, field, warnings }: Review): Block[] {
 }
 
 /** Each claim under the first claim that it depends on. */
-function claimTree(claims: readonly CheckedClaim[]): Item[] {
+export function claimTree(claims: readonly CheckedClaim[]): (Item & { claim: number })[] {
   const children = new Map<CheckedClaim | undefined, CheckedClaim[]>();
   const seen = new Map<number, CheckedClaim>();
   for (const claim of claims.filter(({ canceled }) => !canceled)) {
@@ -71,7 +71,7 @@ function claimTree(claims: readonly CheckedClaim[]): Item[] {
     children.set(parent, [...(children.get(parent) ?? []), claim]);
     seen.set(claim.number, claim);
   }
-  const items: Item[] = [];
+  const items: ReturnType<typeof claimTree> = [];
   const pending = (children.get(undefined) ?? []).map((claim) => ({ claim, depth: 0 })).reverse();
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { claim, depth } = next;
@@ -82,6 +82,7 @@ function claimTree(claims: readonly CheckedClaim[]): Item[] {
         ? ""
         : `, from ${dependsOn.slice(0, 8).join(", ") || "no numbered claim"}`;
     items.push({
+      claim: number,
       depth: Math.min(depth, MAX_DEPTH),
       text: `${number}. ${subject ?? "claim"}${link}, ${plural(words, "word")}`,
     });
@@ -90,7 +91,7 @@ function claimTree(claims: readonly CheckedClaim[]): Item[] {
   return items;
 }
 
-function firstClaimBlocks({ firstClaim, field }: Review): Block[] {
+export function firstClaimBlocks({ firstClaim, field }: Review): Block[] {
   if (!firstClaim) return [];
   const { words, field: others } = firstClaim;
   const standing =
@@ -99,7 +100,7 @@ function firstClaimBlocks({ firstClaim, field }: Review): Block[] {
   return [say(`The first claim has ${plural(words, "word")}${standing ?? ""}.`)];
 }
 
-function revisionBlocks({ revision, odds, firstClaim, texts }: Review): Block[] {
+export function revisionBlocks({ revision, odds, firstClaim, texts }: Review): Block[] {
   if (!revision) return [];
   const { against, fixed, introduced, claims, probability, firstClaimWords } = revision;
   const changes = [

@@ -27,7 +27,8 @@ export async function isDocument(path: string): Promise<boolean> {
   return !/^(?:\{|\[\s*\{|<[?!\w])/.test(lines[0]!) && !lines.some(isHeader);
 }
 
-async function textOf(path: string, bytes: Buffer, monitor: Monitor): Promise<string> {
+/** `path` need only be a name. */
+export async function textOfDocument(path: string, bytes: Buffer, monitor: Monitor): Promise<string> {
   const start = bytes.toString("latin1", 0, 1024);
   if (start.startsWith("PK\x03\x04")) return (await import("./read-word.js")).readWord(path, bytes);
   if (start.includes("%PDF-")) return (await import("./read-pdf.js")).readPdf(path, bytes, monitor);
@@ -56,5 +57,5 @@ export function draftOfText(name: string, text: string): Draft {
 
 export async function readDocument(path: string, monitor: Monitor): Promise<Draft> {
   if ((await stat(path)).size > DRAFT_LIMITS.bytes) throw tooLarge(path, "bytes");
-  return draftOfText(path, await textOf(path, await readFile(path), monitor));
+  return draftOfText(path, await textOfDocument(path, await readFile(path), monitor));
 }

@@ -9,7 +9,7 @@ import { readStored } from "../../workspace/stored.js";
 import type { Study } from "../study.js";
 import { toCsv, toHtml, toLatex, toMarkdown } from "./documents.js";
 
-const STUDY_FILE = "study.json";
+export const STUDY_FILE = "study.json";
 const writtenSchema = z.object({ version: z.literal(1), files: z.array(z.string()) });
 
 /** Refuses a folder that holds files and no study, so that nothing of the user's is overwritten. */
