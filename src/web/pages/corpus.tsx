@@ -90,10 +90,10 @@ export function CorpusPage({ query, status }: PageProps): JSX.Element {
       <div class="card">
         <Form submit="Search" onSubmit={(fields) => location.assign(addressOf(["corpus"], { ...fields, view }))}>
           <Field label="Words" hint="what the invention is" isWide {...field("q")} />
-          <Field label="Classes" hint="G06F17/30" {...field("classes")} />
-          <Field label="Filed" hint="2011..2016" {...field("filed")} />
+          <Field label="Classes" hint="e.g. G06F17/30" {...field("classes")} />
+          <Field label="Filed" hint="e.g. 2011..2016" {...field("filed")} />
           <Field label="Examiner" hint="id, or LAST, FIRST" {...field("examiner")} />
-          <Field label="Art units" hint="2161" {...field("artUnits")} />
+          <Field label="Art units" hint="e.g. 2161" {...field("artUnits")} />
           <Choice label="Outcome" none="any" options={["accepted", "rejected", "pending"]} {...field("decisions")} />
         </Form>
       </div>

@@ -19,8 +19,8 @@ const cohortOf = ({ classes, filed }: Record<string, string>): Query => ({ class
 function CohortFields(): JSX.Element {
   return (
     <>
-      <Field label="Classes" name="classes" hint="G06F" />
-      <Field label="Filed" name="filed" hint="2012..2014" />
+      <Field label="Classes" name="classes" hint="e.g. G06F" />
+      <Field label="Filed" name="filed" hint="e.g. 2012..2014" />
     </>
   );
 }
@@ -103,7 +103,7 @@ function Train({ start, status: { trainable } }: FormProps): JSX.Element {
         <Choice label="Task" name="task" options={trainable.tasks} />
         <Choice label="Model" name="model" none="the default" options={[...trainable.models, "t5", "extractive"]} />
         <Choice label="Text" name="text" none="the default" options={SECTIONS} />
-        <Field label="Metadata" name="meta" hint="examiner, year" />
+        <Field label="Metadata" name="meta" hint="e.g. examiner, year" />
         <Field label="Epochs" name="epochs" type="number" />
         <CohortFields />
         <label class="check">

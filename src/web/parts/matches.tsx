@@ -23,7 +23,7 @@ export function Matches({ result: { matches, searched, notice, stale } }: { resu
         {matches.map(({ id, title, decision, filed, score, weak, passage }) => (
           <li key={id}>
             <a href={addressOf(["applications", id])}>{title ?? id}</a> <Decision of={decision} />
-            <blockquote>{passage.text}</blockquote>
+            {passage.text === title ? <br /> : <blockquote>{passage.text}</blockquote>}
             <small>
               {[id, filed && `filed ${filed}`, `score ${score.toFixed(2)}`, weak && "a weak match"]
                 .filter(Boolean)
