@@ -185,16 +185,18 @@ test("a job that fails names the file as it was sent, and the next one runs", as
   expect((await post("/search", { query: records[7].abstract })).body.matches[0].id).toBe(records[7].id);
 });
 
-async function expectRecovery(pattern, name) {
-  const before = await scoreOne(name);
+async function expectRecovery(pattern, probability) {
+  const before = await probability();
   const ids = descendants(pattern);
-  expect([before.status, ids.length > 0]).toEqual([200, true]);
+  expect([before > 0, ids.length > 0]).toEqual([true, true]);
   for (const id of ids) process.kill(id, "SIGKILL");
-  expect([200, 503]).toContain((await scoreOne(name)).status);
-  expect((await scoreOne(name)).body).toEqual(before.body);
+  await probability();
+  expect(await probability()).toBe(before);
 }
 
-test("the server goes on when a working process dies", () => expectRecovery(/worker\/main\.js/, "bayes"));
+const predicted = (name) => async () => (await scoreOne(name)).body.results?.[0].probability;
+
+test("the server goes on when a working process dies", () => expectRecovery(/worker\/main\.js/, predicted("bayes")));
 
 test.runIf(hasRuntime)("the server goes on when the neural process dies", async () => {
   await train({
@@ -205,7 +207,9 @@ test.runIf(hasRuntime)("the server goes on when the neural process dies", async 
     backbone: packagePath("test/fixtures/tiny-distilbert"),
     epochs: 1,
   });
-  await expectRecovery(/neural\/main\.js/, "network");
+  await expectRecovery(/neural\/main\.js/, predicted("network"));
+  const draft = { text: `Abstract\n${records[0].abstract}\nClaims\n${CLAIMS}`, models: ["network"] };
+  await expectRecovery(/neural\/main\.js/, async () => (await post("/drafts/review", draft)).body.odds?.probability);
 });
 
 test("the command prints its address and nothing else, and stops cleanly on Ctrl-C", async () => {

@@ -133,9 +133,11 @@ export async function reviewWith(shelf: Shelf, options: ReviewOptions): Promise<
   const changes = earlier && compareChecks(checked, checkLoaded(earlier, options));
   const { application } = draft;
 
+  const attempt = <Part>(work: () => Promise<Part>): Promise<Part | Unavailable> =>
+    orUnavailable(() => shelf.use(work));
   const [advisers, similar] = await Promise.all([
     openAdvisers(shelf, models, context),
-    orUnavailable(async () => (await shelf.searcher()).similar({ ...context, application, top: SHOWN, earlier: true })),
+    attempt(async () => (await shelf.searcher()).similar({ ...context, application, top: SHOWN, earlier: true })),
   ]);
   const classes = await rank(advisers.subject, asFiled(draft, undefined), context);
   const known = isUnavailable(advisers.acceptance) ? undefined : advisers.acceptance.familiarity;
@@ -146,7 +148,7 @@ export async function reviewWith(shelf: Shelf, options: ReviewOptions): Promise<
     (isUnavailable(classes) ? known?.onlySubclass : classes.labels[0]!.label);
   const { firstClaims, generated, ...field } = await readField(code?.slice(0, 4) ?? null, known?.years ?? [], context);
   const oddsFor = (own: Draft): Promise<Odds | Unavailable> =>
-    orUnavailable(() => oddsOf(advisers, asFiled(own, code), field, options));
+    attempt(() => oddsOf(advisers, asFiled(own, code), field, options));
 
   const before = earlier && (await oddsFor(earlier));
   const isContinuation = application.continuation || CONTINUATION.test(checked.texts.description.slice(0, 3000));

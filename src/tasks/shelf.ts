@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
+import { hasCode } from "../errors.js";
 import type { RunContext } from "../models/model.js";
 import { type WorkspaceOptions, workspacePaths } from "../workspace/paths.js";
 import { ModelFolder } from "./saved/model-folder.js";
@@ -32,6 +33,16 @@ export class Shelf implements AsyncDisposable {
     return this.#keep(join(index, "manifest.json"), () => openSearcher(this.#context));
   }
 
+  /** Runs work that uses the shelf. If a neural process fails under it, everything is opened anew at its next use. */
+  async use<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (hasCode(error, "runtime")) for (const entry of this.#open.values()) entry.stamp = "failed";
+      throw error;
+    }
+  }
+
   async #keep<Item extends AsyncDisposable>(manifest: string, open: () => Promise<Item>): Promise<Item> {
     const stamp = await stat(manifest).then(
       ({ ino, mtimeMs }) => `${ino} ${mtimeMs}`,
@@ -51,7 +62,6 @@ export class Shelf implements AsyncDisposable {
     await entry?.item[Symbol.asyncDispose]();
   }
 
-  /** Closes everything. The shelf can be used again. */
   async [Symbol.asyncDispose](): Promise<void> {
     for (const manifest of [...this.#open.keys()]) await this.#close(manifest);
   }

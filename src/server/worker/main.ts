@@ -35,14 +35,12 @@ async function answer(
     throwIfCancelled({ signal });
     const context = { workspace, device, signal, onProgress: isWatched ? onProgress : undefined };
     const operation = OPERATIONS[name as keyof typeof OPERATIONS];
-    send({
-      id,
-      json: JSON.stringify(await operation(input as never, context, { shelf, bytes: bytes!, folder: folder! })),
-    });
+    const result = await shelf.use<object>(() =>
+      operation(input as never, context, { shelf, bytes: bytes!, folder: folder! }),
+    );
+    send({ id, json: JSON.stringify(result) });
   } catch (error) {
     const { code, message } = failureOf(error);
-    // A model whose neural process has died is opened anew for the next call.
-    if (code === "runtime" || code === "internal") await shelf[Symbol.asyncDispose]().catch(() => {});
     send({ id, failure: { code, message: withoutPaths(message) } });
   }
 }
