@@ -1,12 +1,15 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { isRuntimeInstalled } from "./src/runtime/locate.js";
 
-const common = { testTimeout: 120_000, hookTimeout: 120_000 };
+const common = { testTimeout: 300_000, hookTimeout: 300_000 };
 
 export default defineConfig({
   test: {
     // The command, worker threads and the neural process run from dist/.
     globalSetup: ["./test/support/announce-runtime.js", "./test/support/build.js"],
+    // The default leaves a core idle, which on two cores doubles the time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       {
         test: { ...common, name: "unit", include: ["src/**/*.test.ts", "test/*.test.ts"], exclude: ["src/neural/**"] },

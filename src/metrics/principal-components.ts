@@ -2,8 +2,11 @@
 import type { Random } from "../random.js";
 import { dot } from "./vectors.js";
 
-/** The leading components settle in these, and the last few, which may not, matter least. */
+/** Enough for the space that the components span. */
 const ITERATIONS = 25;
+/** The first two are plotted, so they go on alone, which is cheap, until they have settled. */
+const PLOTTED = 2;
+const PLOTTED_ITERATIONS = 500;
 
 export interface Components {
   /** Each row's coordinates. */
@@ -40,6 +43,9 @@ export function principalComponents(vectors: readonly ArrayLike<number>[], count
     Float64Array.from({ length: width }, () => random.normal()),
   );
   for (let step = 0; step < ITERATIONS; step++) basis = orthonormalise(basis.map(apply));
+  let plotted = basis.slice(0, PLOTTED);
+  for (let step = 0; step < PLOTTED_ITERATIONS; step++) plotted = orthonormalise(plotted.map(apply));
+  basis = orthonormalise([...plotted, ...basis.slice(PLOTTED)]);
   const total = scatter.reduce((sum, row, i) => sum + row[i]!, 0);
   return {
     rows: vectors.map((_, row) => {

@@ -5,7 +5,7 @@ import { FIELDS, fieldNamed } from "./columns.js";
 
 test("the manual lists every field, and each other name in it means its field", () => {
   const section = readFileSync(packagePath("docs/tables.md"), "utf8").split(/^## /m)[2];
-  const rows = [...section.matchAll(/^\| (`.*`) \|(.*)\|$/gm)].map(([, fields, names]) => ({
+  const rows = [...section.matchAll(/^\| (`.*`) +\|(.*)\|$/gm)].map(([, fields, names]) => ({
     fields: fields.replaceAll("`", "").split(", "),
     names: names.split(",").filter((name) => name.trim()),
   }));
