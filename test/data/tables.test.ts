@@ -39,8 +39,8 @@ test.each(["energy.jsonl", "claims-abstracts.jsonl", "subjects.jsonl.gz", "full-
       title: row.title?.trim(),
       published_decision: decision,
       filing_year: row.filing_date && Number(row.filing_date.slice(0, 4)),
-      main_ipcr_label: row.main_ipcr_label?.replace(/ 0*/, ""),
-      ipcr_labels: row.ipcr_labels?.map((code) => code.replace(/ 0*/, "")),
+      main_ipcr_label: row.main_ipcr_label?.replace(/ 0*(?=\d)/, ""),
+      ipcr_labels: row.ipcr_labels?.map((code) => code.replace(/ 0*(?=\d)/, "")),
     }),
   );
   const records = await recordsOf(name);
