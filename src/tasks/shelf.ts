@@ -2,8 +2,9 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "../errors.js";
 import type { RunContext } from "../models/model.js";
+import { manifestPath } from "../search/manifest.js";
 import { type WorkspaceOptions, workspacePaths } from "../workspace/paths.js";
-import { ModelFolder } from "./saved/model-folder.js";
+import { MANIFEST_FILE, ModelFolder } from "./saved/model-folder.js";
 import { type OpenModel, openModel } from "./saved/open-model.js";
 import { openSearcher, type Searcher } from "./similar/searcher.js";
 
@@ -25,12 +26,12 @@ export class Shelf implements AsyncDisposable {
 
   async model(name: string): Promise<OpenModel> {
     const { path } = new ModelFolder(this.#context.workspace, name);
-    return this.#keep(join(path, "manifest.json"), () => openModel({ ...this.#context, name }));
+    return this.#keep(join(path, MANIFEST_FILE), () => openModel({ ...this.#context, name }));
   }
 
   searcher(): Promise<Searcher> {
     const { index } = workspacePaths(this.#context.workspace);
-    return this.#keep(join(index, "manifest.json"), () => openSearcher(this.#context));
+    return this.#keep(manifestPath(index), () => openSearcher(this.#context));
   }
 
   /** Runs work that uses the shelf. If a neural process fails under it, everything is opened anew at its next use. */

@@ -15,6 +15,7 @@ import { GENERATED_NOTICE } from "../../patent/application.js";
 import { checkDraft } from "../../review/check-draft.js";
 import { reviewWith } from "../../review/review-draft.js";
 import { setup } from "../../review/setup.js";
+import { manifestPath } from "../../search/manifest.js";
 import { textOfDocument } from "../../sources/drafts/read-draft.js";
 import { findExaminers } from "../../studies/examiner-list.js";
 import { examinerProfile } from "../../studies/examiner-profile.js";
@@ -56,7 +57,7 @@ export const OPERATIONS = {
       applications: size,
       generated,
       models: (await listModels(context)).map(({ name, task }) => ({ name, task })),
-      indexed: existsSync(join(workspacePaths(context.workspace).index, "manifest.json")),
+      indexed: existsSync(manifestPath(workspacePaths(context.workspace).index)),
       trainable: { tasks: TASKS, models: MODEL_NAMES },
     };
   },

@@ -11,7 +11,7 @@ import { readStored } from "../../workspace/stored.js";
 import { findTask } from "../registry.js";
 import { type CommonInfo, commonSchema, filesSchema, MANIFEST_VERSION, type ModelInfo } from "./manifest.js";
 
-const MANIFEST_FILE = "manifest.json";
+export const MANIFEST_FILE = "manifest.json";
 const NAME = /^[A-Za-z0-9][\w.-]{0,79}$/;
 
 export class ModelFolder {
