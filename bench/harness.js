@@ -54,7 +54,7 @@ export function median(values) {
 }
 
 /** Runs the contenders in turn, `rounds` times, and returns the median of each figure that each one reports. */
-export async function alternate(contenders, rounds = 3) {
+export async function alternate(contenders, rounds = Number(process.env.ROUNDS ?? 3)) {
   const runs = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
     for (const [name, measure] of Object.entries(contenders)) runs[name].push(await measure());

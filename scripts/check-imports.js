@@ -19,7 +19,15 @@ const PRODUCT_ROWS = [
   ["progress", "validate"],
   ["errors", "package", "porter", "random"],
 ];
-const NEURAL_ROWS = [["main", "doctor"], ["training"], ["networks"], ["torch"], ["messages"]];
+const NEURAL_ROWS = [
+  ["main", "doctor"],
+  ["team"],
+  ["calls", "parity"],
+  ["training"],
+  ["networks"],
+  ["torch"],
+  ["messages"],
+];
 const SHARED_WITH_NEURAL = ["errors", "random"];
 
 function partOf(file) {

@@ -8,9 +8,11 @@
  * - `storage`: something stored is damaged, is from a newer version, or cannot be written.
  * - `network`: a download failed.
  * - `runtime`: the neural runtime is missing or failed.
+ * - `ranks`: another rank of the same run ended or fell silent.
  * - `cancelled`: the caller's signal fired.
  */
-export type ErrorCode = "usage" | "input" | "not-found" | "locked" | "storage" | "network" | "runtime" | "cancelled";
+export type ErrorCode =
+  "usage" | "input" | "not-found" | "locked" | "storage" | "network" | "runtime" | "ranks" | "cancelled";
 
 /** A failure that the user can act on. The message is one line: the file, the place, the cause and what to do. */
 export class PatentlabError extends Error {

@@ -30,6 +30,7 @@ export { type Review, type ReviewOptions, reviewDraft } from "./review/review-dr
 export { type SetupOptions, type SetupReport, setup } from "./review/setup.js";
 export { checkRuntime, type RuntimeReport } from "./runtime/doctor.js";
 export { type InstallRuntimeOptions, installRuntime } from "./runtime/install.js";
+export { type RanksOptions, withRanks } from "./runtime/ranks.js";
 export { type ServeOptions, type Server, serve } from "./server/serve.js";
 export { type AblationOptions, studyAblation } from "./studies/ablation.js";
 export { type DisparityOptions, studyDisparity } from "./studies/disparity/disparity.js";

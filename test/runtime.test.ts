@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { compileBinding } from "../src/runtime/compile.js";
+import { compileAddon } from "../src/runtime/compile.js";
 import { libraryFile } from "../src/runtime/libtorch.js";
 import { findRuntime, readInstallation, requireSupportedSystem } from "../src/runtime/locate.js";
 import { runCommand, startCommand } from "./support/command.js";
@@ -120,7 +120,7 @@ describe.skipIf(process.platform === "win32")("without a working PyTorch", () =>
     const libtorch = { folder: emptyLibtorch(11), version: "2.11.0" };
     const compile = (source) => {
       write(join(sources, "a.cpp"), source);
-      return compileBinding(libtorch, bindings, {}, sources);
+      return compileAddon(libtorch, bindings, {}, { title: "the binding", sources });
     };
     const [first, twin] = await Promise.all([compile("one"), compile("one")]);
     expect([twin, await compile("one")]).toEqual([first, first]);

@@ -1,10 +1,10 @@
 // Fine-tunes a pretrained encoder as `patentlab train` does, and stops after some steps.
 // Arguments: a JSON file of texts, the number of steps, and JSON with the model and its options.
-// Memory is read from /proc, so needs Linux.
 import { readFileSync } from "node:fs";
 import { textsOf } from "../../dist/features/texts.js";
 import { findEstimator } from "../../dist/models/registry.js";
 import { withFolder } from "../harness.js";
+import { memoryWithChildren as memory } from "../memory.js";
 
 const [file, steps, options] = process.argv.slice(2);
 const { model = "distilbert", ...tuning } = JSON.parse(options);
@@ -18,13 +18,6 @@ const examplesOf = (texts) => ({
   decidedOn: texts.map(() => null),
   groups: Uint32Array.from(texts.keys()),
 });
-
-/** A figure of /proc/PID/status in bytes, summed over this process and the neural one. */
-function memory(key) {
-  const children = readFileSync(`/proc/self/task/${process.pid}/children`, "utf8").split(" ").filter(Boolean);
-  const of = (pid) => 1024 * readFileSync(`/proc/${pid}/status`, "utf8").match(new RegExp(`${key}:\\s*(\\d+)`))[1];
-  return [process.pid, ...children].reduce((sum, pid) => sum + of(pid), 0);
-}
 
 const controller = new AbortController();
 const samples = [];

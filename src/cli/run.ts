@@ -11,13 +11,21 @@ export async function run(
   command: Command,
   work: (environment: Environment, json: boolean) => Promise<void>,
 ): Promise<void> {
-  const { workspace, json = false } = command.optsWithGlobals<{ workspace?: string; json?: boolean }>();
+  const {
+    workspace,
+    gpus,
+    json = false,
+  } = command.optsWithGlobals<{ workspace?: string; gpus?: number; json?: boolean }>();
   const controller = new AbortController();
   const stop = (): void => controller.abort();
   process.once("SIGINT", stop).once("SIGTERM", stop);
   using display = new ProgressDisplay();
+  const monitor: Monitor = { signal: controller.signal, onProgress: (event) => display.show(event) };
+  const start = (signal: AbortSignal | undefined): Promise<void> => work({ ...monitor, workspace, signal }, json);
+  const isLaunched = process.env.WORLD_SIZE && command.options.some(({ long }) => long === "--gpus");
   try {
-    await work({ workspace, signal: controller.signal, onProgress: (event) => display.show(event) }, json);
+    if (gpus === undefined && !isLaunched) await start(monitor.signal);
+    else await (await import("../runtime/ranks.js")).withRanks({ ...monitor, gpus }, start);
   } finally {
     process.off("SIGINT", stop).off("SIGTERM", stop);
   }

@@ -17,8 +17,10 @@ export interface ModelSettings extends Tuning {
 
 /** Where and how a model runs. None of it is saved. */
 export interface RunContext extends Monitor {
-  /** `auto`, `cpu`, `mps`, `cuda` or `cuda:N`. */
+  /** For a network: `auto` (the default), `cpu`, `mps`, `cuda` or `cuda:N`. */
   device?: string;
+  /** The number format in which a network scores. Default: what its training was asked for, else fp32 on a CPU and 16 bits on a GPU. */
+  precision?: Tuning["precision"];
 }
 
 export interface FitContext extends RunContext {

@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+export const PRECISIONS = ["auto", "fp32", "bf16", "fp16"] as const;
+
 /** Options that only some models take. Each model has its own defaults; docs/models.md lists them. */
 export interface Tuning {
   /** The most passes over the training rows. */
@@ -30,8 +32,8 @@ export interface Tuning {
   embeddingWidth?: number;
   /** The width of the MLP over text and metadata. */
   mlpWidth?: number;
-  /** The number format of matrix products. `auto` is bf16 where the hardware has it. */
-  precision?: "auto" | "fp32" | "bf16";
+  /** The number format of matrix products in training. `auto` is the fastest that the hardware has. */
+  precision?: (typeof PRECISIONS)[number];
   /** The most words in the vocabulary. */
   vocabularySize?: number;
   /** For T5: the beams of its search. 1 is greedy. */
@@ -57,7 +59,7 @@ export const tuningSchema = z.object({
   conditional: z.boolean().optional(),
   embeddingWidth: count.optional(),
   mlpWidth: count.optional(),
-  precision: z.enum(["auto", "fp32", "bf16"]).optional(),
+  precision: z.enum(PRECISIONS).optional(),
   vocabularySize: count.optional(),
   beams: count.max(16).optional(),
   with: z.string().optional(),

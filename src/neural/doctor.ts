@@ -1,5 +1,5 @@
 // The process behind `runtime doctor`. On each device it computes sum(tanh(x w)) and its gradient in w, compares them
-// with the same sums in JavaScript's doubles, and prints what it found as JSON.
+// with the same sums in JavaScript's doubles, and then whole networks with the CPU's. It prints what it found as JSON.
 import { messageOf } from "../errors.js";
 import { Random } from "../random.js";
 
@@ -20,7 +20,8 @@ async function examine(): Promise<object> {
   // Imported here, so that a binding that fails to load is reported in one line.
   const { backward } = await import("./torch/autograd.js");
   const { floats } = await import("./torch/create.js");
-  const { availableDevices, hasFastBf16, threadCount } = await import("./torch/device.js");
+  const { availableDevices, fastestDtype, hasFastBf16, threadCount } = await import("./torch/device.js");
+  const { errorAgainstCpu } = await import("./parity.js");
 
   const random = new Random(1);
   const x = matrix(() => random.normal());
@@ -32,11 +33,14 @@ async function examine(): Promise<object> {
     const weight = floats(w, [SIZE, SIZE], name).requireGrad();
     const result = floats(x, [SIZE, SIZE], name).matmul(weight).tanh();
     backward(() => result.sum());
+    const half = fastestDtype(name);
     return {
       name,
       bf16: hasFastBf16(name),
       outputError: largestError(result.floats(), output),
       gradientError: largestError(weight.grad()!.floats(), gradient),
+      networkError: errorAgainstCpu(name, "float32"),
+      ...(half !== "float32" && { halfError: errorAgainstCpu(name, half) }),
     };
   });
   return { threads: threadCount(), devices };

@@ -1,49 +1,17 @@
 // The neural process. It answers the calls of messages.ts, one at a time, and ends when its parent does.
-import { join } from "node:path";
 import { hasCode, messageOf, PatentlabError } from "../errors.js";
-import type { Calls, FromNeural, RequestOf, ResultOf, ToNeural } from "./messages.js";
+import { handlersFor } from "./calls.js";
+import type { FromNeural, Membership, ToNeural } from "./messages.js";
+import { Team } from "./team.js";
+import { Ranks } from "./torch/collectives.js";
 import { limitThreadsToQuota } from "./torch/device.js";
-import { writeSafetensors } from "./torch/safetensors.js";
-import { attribute } from "./training/attribution.js";
-import { predict, train } from "./training/classification.js";
-import { embed } from "./training/embedding.js";
 import type { Job } from "./training/job.js";
-import { guess, scoreMasked, trainMasked } from "./training/masked-language.js";
-import { type Networks, openNetwork } from "./training/open-network.js";
-import { trainWriter, write } from "./training/writing.js";
+import { isOutOfMemory } from "./training/memory.js";
 
-type Handlers = {
-  [Name in keyof Calls]: (request: RequestOf<Name>, job: Job) => ResultOf<Name> | Promise<ResultOf<Name>>;
-};
+type Call = Extract<ToNeural, { type: "call" }>;
 
-let network: Networks[keyof Networks] | undefined;
+let team: Team | undefined;
 let running: AbortController | undefined;
-
-function opened<Kind extends keyof Networks>(kind: Kind): Networks[Kind] {
-  if (network?.spec.kind !== kind) throw new Error(`no network of the kind ${kind} is open`);
-  return network as Networks[Kind];
-}
-
-const handlers: Handlers = {
-  open(request) {
-    network?.[Symbol.dispose]();
-    network = openNetwork(request);
-    return null;
-  },
-  train: (request, job) => train(opened("classifier"), request, job),
-  predict: (request, job) => predict(opened("classifier"), request, job),
-  attribute: (request, job) => attribute(opened("classifier"), request, job),
-  embed: ({ tokens }, job) => embed(opened("embedder").encoder, tokens, job),
-  trainMasked: (request, job) => trainMasked(opened("masked-language"), request, job),
-  scoreMasked: ({ tokens }, job) => scoreMasked(opened("masked-language"), tokens, job),
-  guess: (request, job) => guess(opened("masked-language"), request, job),
-  trainWriter: (request, job) => trainWriter(opened("t5"), request, job),
-  write: (request, job) => write(opened("t5"), request, job),
-  save({ folder }) {
-    writeSafetensors(join(folder, "model.safetensors"), network!.parameters.named());
-    return null;
-  },
-};
 
 function send(message: FromNeural): void {
   // A message that cannot be sent has no one left to read it.
@@ -56,32 +24,50 @@ function explain(error: unknown): PatentlabError {
   if (hasCode(error, "ENOSPC", "EDQUOT", "EFBIG")) {
     return new PatentlabError("storage", `The disk is full (${cause}). Free some space and run this again.`);
   }
-  if (/out of memory|can't allocate memory/i.test(cause)) {
+  if (isOutOfMemory(error)) {
     return new PatentlabError(
       "runtime",
-      "The device ran out of memory. Close other programs, or use --accumulate, --gradient-checkpointing or a lower --max-tokens.",
+      "The device ran out of memory, even for one application at a time. Close other programs, or use --gradient-checkpointing or a lower --max-tokens.",
     );
   }
   return new PatentlabError("runtime", `The neural process failed: ${cause}`);
 }
 
-async function answer(name: keyof Calls, request: unknown): Promise<void> {
+/** After a `final` failure the parent ends this process. */
+function fail(error: unknown, final: boolean): void {
+  const { code, message } = explain(error);
+  send({ type: "error", code, message, final, stack: error instanceof Error ? error.stack : undefined });
+}
+
+function dispatch({ network, name, request }: Call, job: Job): unknown {
+  switch (name) {
+    case "join":
+      limitThreadsToQuota((request as Membership).localSize);
+      team = new Team(request as Membership, (error) => fail(error, true));
+      return null;
+    case "follow":
+    case "disband":
+      return team![name]();
+    default:
+      if (team?.shares(name)) return team.lead({ network, name, request }, job);
+      return handlersFor(network)[name](request as never, job);
+  }
+}
+
+async function answer(call: Call): Promise<void> {
   running = new AbortController();
+  const job: Job = { signal: running.signal, emit: (event) => send({ type: "event", event }), ranks: Ranks.ALONE };
   try {
-    const job: Job = { signal: running.signal, emit: (event) => send({ type: "event", event }) };
-    send({ type: "result", result: await handlers[name](request as never, job) });
+    send({ type: "result", result: await dispatch(call, job) });
   } catch (error) {
-    const { code, message } = explain(error);
-    send({ type: "error", code, message, stack: error instanceof Error ? error.stack : undefined });
+    fail(error, team?.isBroken ?? false);
   }
 }
 
 const cancel = (): void => running?.abort();
 
 limitThreadsToQuota();
-process.on("message", (message: ToNeural) =>
-  message.type === "cancel" ? cancel() : answer(message.name, message.request),
-);
+process.on("message", (message: ToNeural) => (message.type === "cancel" ? cancel() : answer(message)));
 process.on("disconnect", () => process.exit(0));
 // A terminal or a job scheduler signals the whole process group. That must leave a checkpoint, as a cancel does.
 process.on("SIGINT", cancel).on("SIGTERM", cancel);

@@ -1,5 +1,5 @@
 // All that passes between patentlab and the neural process. It is plain data, sent by structured clone. The process
-// holds one network, and knows only token ids, numbered categories, numbers and labels.
+// holds networks by number, and knows only token ids, numbered categories, numbers and labels.
 import type { ErrorCode } from "../errors.js";
 
 /** A BERT-family encoder: the facts of its `config.json`. */
@@ -106,7 +106,22 @@ export interface Rows {
   fields: Float32Array;
 }
 
-export type Precision = "auto" | "fp32" | "bf16";
+export type Precision = "auto" | "fp32" | "bf16" | "fp16";
+
+/** One rank's place in a run of several. */
+export interface Membership {
+  /** The compiled native/collectives. */
+  addon: string;
+  /** Where the ranks meet: a host and port, which one rank `hosts`, or with a port of 0 a file. */
+  store: { address: string; port: number; hosts: boolean; prefix: string };
+  rank: number;
+  size: number;
+  /** Among the ranks of this machine. */
+  localRank: number;
+  localSize: number;
+  /** How long a rank waits for the others. */
+  timeoutSeconds: number;
+}
 
 export interface OpenRequest {
   spec: NetworkSpec;
@@ -196,7 +211,7 @@ export interface TrainResult {
   /** The epoch whose weights the network now has. */
   bestEpoch: number;
   device: string;
-  precision: "fp32" | "bf16";
+  precision: Exclude<Precision, "auto">;
 }
 
 export interface AttributeRequest {
@@ -219,21 +234,27 @@ export interface Attributions {
 }
 
 export interface Calls {
+  /** The first call of a rank. Then rank 0 makes the others below until it `disband`s, while the rest `follow`. */
+  join: (request: Membership) => null;
+  follow: (request: null) => void;
+  disband: (request: null) => void;
+
   open: (request: OpenRequest) => null;
+  close: (request: null) => null;
   train: (request: TrainRequest) => TrainResult;
   /** Log probabilities, `rows × classCount`. */
-  predict: (request: { rows: Rows; precision: Precision }) => Float32Array;
+  predict: (request: { rows: Rows; precision?: Precision }) => Float32Array;
   attribute: (request: AttributeRequest) => Attributions;
   /** Vectors of length 1, `rows × width`. */
-  embed: (request: { tokens: TokenRows }) => Float32Array;
+  embed: (request: { tokens: TokenRows; precision?: Precision }) => Float32Array;
   /** In these three, each row begins and ends with a special token. */
   trainMasked: (request: RunRequest & { tokens: TokenRows }) => TrainResult;
-  scoreMasked: (request: { tokens: TokenRows }) => TokenScores;
+  scoreMasked: (request: { tokens: TokenRows; precision?: Precision }) => TokenScores;
   /** `hidden` has the places to mask in each row. The guesses come in that order. */
   guess: (request: { tokens: TokenRows; hidden: number[][]; count: number }) => Guesses[];
   trainWriter: (request: RunRequest & { sources: TokenRows; targets: TokenRows }) => TrainResult;
   /** The ids written for each row, without the end token. */
-  write: (request: { sources: TokenRows; decoding: Decoding }) => number[][];
+  write: (request: { sources: TokenRows; decoding: Decoding; precision?: Precision }) => number[][];
   /** Writes `model.safetensors`. */
   save: (request: { folder: string }) => null;
 }
@@ -244,16 +265,19 @@ export type ResultOf<Name extends keyof Calls> = ReturnType<Calls[Name]>;
 /** What a call says while it runs. */
 export type NeuralEvent =
   | { type: "resumed"; step: number; steps: number }
-  | { type: "estimate"; seconds: number; device: string; precision: string; threads: number }
+  | { type: "estimate"; seconds: number; device: string; precision: string; threads: number; ranks: number }
+  /** Memory ran out, and parts are smaller from here on. */
+  | { type: "shrunk" }
   | { type: "step"; step: number; steps: number; epoch: number; loss: number }
   | { type: "scored" | "embedded"; rows: number; total: number }
   | { type: "attributing"; passes: number }
   | ({ type: "epoch" } & EpochRecord);
 
 /** Calls are made one at a time. `cancel` asks the running one to stop. */
-export type ToNeural = { type: "call"; name: keyof Calls; request: unknown } | { type: "cancel" };
+export type ToNeural = { type: "call"; network: number; name: keyof Calls; request: unknown } | { type: "cancel" };
 
 export type FromNeural =
   | { type: "event"; event: NeuralEvent }
   | { type: "result"; result: unknown }
-  | { type: "error"; code: ErrorCode; message: string; stack?: string };
+  /** A `final` error leaves the process unable to answer another call, and may come between calls. */
+  | { type: "error"; code: ErrorCode; message: string; final: boolean; stack?: string };

@@ -1,4 +1,4 @@
-// Compiles native/ against a libtorch. The result is named after all that went into it, and gets its name only when
+// Compiles an addon of native/ against a libtorch. The result is named after all that went into it, and gets its name only when
 // complete, so processes that compile at once, or run different versions of patentlab, need no lock.
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
@@ -23,9 +23,20 @@ export function findCompiler(): string {
   );
 }
 
+/** One of the addons in native/. */
+export interface Addon {
+  /** Names it in messages. */
+  title: string;
+  sources: string;
+  flags?: string[];
+}
+
+const BINDING: Addon = { title: "the binding", sources: packagePath("native/binding") };
+
 function flagsFor({ folder }: Libtorch): string[] {
   return [
-    ...["-std=c++20", "-O2", "-shared", "-fPIC", "-fvisibility=hidden"],
+    // The last two let the kernels' loops be vectorized. Neither changes what is computed for NaN or infinity.
+    ...["-std=c++20", "-O3", "-shared", "-fPIC", "-fvisibility=hidden", "-fopenmp-simd", "-fno-trapping-math"],
     ...["-isystem", join(folder, "include"), "-isystem", join(folder, "include/torch/csrc/api/include")],
     // Node supplies the N-API symbols. Nothing refers to libtorch itself, but it is what loads the CUDA kernels.
     ...(process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : ["-Wl,--no-as-needed"]),
@@ -34,45 +45,47 @@ function flagsFor({ folder }: Libtorch): string[] {
   ];
 }
 
-/** The path of the binding for this libtorch, in `folder`. It is compiled unless it is there already. */
-export async function compileBinding(
+/** The path of an addon for this libtorch, in `folder`. It is compiled unless it is there already. */
+export async function compileAddon(
   libtorch: Libtorch,
   folder: string,
   monitor: Monitor,
-  sources: string = packagePath("native"),
+  { title, sources, flags: ownFlags = [] }: Addon = BINDING,
 ): Promise<string> {
-  const names = readdirSync(sources)
+  const names = readdirSync(sources, { recursive: true, encoding: "utf8" })
     .filter((name) => /\.(cpp|h)$/.test(name))
     .sort();
-  const flags = flagsFor(libtorch);
+  const flags = [...flagsFor(libtorch), ...ownFlags];
   const recipe = JSON.stringify([process.arch, flags, names.map((name) => readFileSync(join(sources, name), "utf8"))]);
-  const binding = join(
+  const addon = join(
     folder,
     `${libtorch.version}-${createHash("sha256").update(recipe).digest("hex").slice(0, 16)}.node`,
   );
-  if (existsSync(binding)) return binding;
+  if (existsSync(addon)) return addon;
 
   const compiler = findCompiler();
-  note(monitor, `Compiling the binding for PyTorch ${libtorch.version}. This happens once.`);
+  note(monitor, `Compiling ${title} for PyTorch ${libtorch.version}. This happens once.`);
   mkdirSync(folder, { recursive: true });
-  const partial = `${binding}.${randomUUID()}.partial`;
+  const partial = `${addon}.${randomUUID()}.partial`;
   const { include_dir: nodeHeaders } = createRequire(import.meta.url)("node-api-headers");
-  const units = names.filter((name) => name.endsWith(".cpp")).map((name) => join(sources, name));
+  // As one unit, so that PyTorch's headers are read once.
+  const [main, ...others] = names.filter((name) => name.endsWith(".cpp")).map((name) => join(sources, name));
+  const units = [main!, ...others.flatMap((file) => ["-include", file])];
   try {
     const { ok, complaint } = await runProgram(
       compiler,
-      ["-I", nodeHeaders, ...units, ...flags, "-o", partial],
+      ["-I", nodeHeaders, ...units, "-I", sources, ...flags, "-o", partial],
       monitor,
     );
     if (!ok) {
       throw new PatentlabError(
         "runtime",
-        `${compiler} could not compile the binding for PyTorch ${libtorch.version} (${complaint}). It needs a C++20 compiler; set CXX to choose one.`,
+        `${compiler} could not compile ${title} for PyTorch ${libtorch.version} (${complaint}). It needs a C++20 compiler; set CXX to choose one.`,
       );
     }
-    renameSync(partial, binding);
+    renameSync(partial, addon);
   } finally {
     rmSync(partial, { force: true });
   }
-  return binding;
+  return addon;
 }

@@ -7,6 +7,8 @@ import { runProgram } from "./programs.js";
 
 /** The largest difference from exact arithmetic that passes. */
 const TOLERANCE = 1e-4;
+/** The same in 16 bits, of which bf16 keeps 8 for the digits. */
+const HALF_TOLERANCE = 0.05;
 
 export interface DeviceReport {
   /** As `--device` takes it. */
@@ -17,6 +19,10 @@ export interface DeviceReport {
   outputError: number;
   /** The same for its gradient. */
   gradientError: number;
+  /** How far the outputs and gradients of a small network of each family lie from the CPU's, as a share of their length. */
+  networkError: number;
+  /** The same in the 16-bit format that `--precision auto` would train in, if there is one. */
+  halfError?: number;
 }
 
 export interface RuntimeReport {
@@ -44,10 +50,11 @@ export async function examineRuntime(installation: Installation & Libtorch, moni
   if (!result.ok) throw broken(`does not run (${result.complaint})`);
   const found: Pick<RuntimeReport, "threads" | "devices"> = JSON.parse(result.stdout.trim().split("\n").at(-1)!);
   // JSON has null for what is not a number.
-  const wrong = found.devices.find(
-    (device) => Math.max(device.outputError ?? 1, device.gradientError ?? 1) > TOLERANCE,
-  );
-  if (wrong) throw broken(`computes wrong results on ${wrong.name}`);
+  const isWrong = ({ outputError, gradientError, networkError, halfError = 0 }: DeviceReport): boolean =>
+    [outputError, gradientError, networkError].some((error) => (error ?? 1) > TOLERANCE) ||
+    (halfError ?? 1) > HALF_TOLERANCE;
+  const wrong = found.devices.find(isWrong);
+  if (wrong) throw broken(`computes wrong results on ${wrong.name} (${JSON.stringify(wrong)})`);
   return {
     patentlab: VERSION,
     node: process.versions.node,

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { PatentlabError } from "../errors.js";
 import type { Monitor } from "../progress.js";
 import { cacheFolder } from "../workspace/paths.js";
-import { compileBinding } from "./compile.js";
+import { compileAddon } from "./compile.js";
 import { isSupported, type Libtorch, libtorchIn, OLDEST_PYTORCH, preloadFor } from "./libtorch.js";
 
 const FORMAT_VERSION = 1;
@@ -26,6 +26,8 @@ export interface Runtime {
 }
 
 export const runtimeFolder = (): string => join(cacheFolder(), "runtime");
+
+export const bindingsFolder = (): string => join(runtimeFolder(), "bindings");
 
 const manifestFile = (): string => join(runtimeFolder(), "runtime.json");
 
@@ -71,7 +73,7 @@ export function writeInstallation({ source, folder, indexUrlHash }: Installation
 }
 
 export async function runtimeFor(libtorch: Libtorch, monitor: Monitor): Promise<Runtime> {
-  const binding = await compileBinding(libtorch, join(runtimeFolder(), "bindings"), monitor);
+  const binding = await compileAddon(libtorch, bindingsFolder(), monitor);
   return { env: { PATENTLAB_BINDING: binding, ...preloadFor(libtorch) } };
 }
 

@@ -1,5 +1,6 @@
 // The parent's end of the neural process. libtorch runs in a child because it may need another C++ library than the
 // one Node has loaded, and so that a native crash is an error here and not the end of the program.
+import { AsyncLocalStorage } from "node:async_hooks";
 import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
 import { PatentlabError } from "../errors.js";
@@ -15,6 +16,13 @@ const KERNEL_CACHES = { ONEDNN_PRIMITIVE_CACHE_CAPACITY: "64", LRU_CACHE_CAPACIT
 
 export interface CallOptions extends Pick<Monitor, "signal"> {
   onEvent?: (event: NeuralEvent) => void;
+}
+
+/** Where one network lives. Disposing of it frees the network. */
+export interface NetworkHost {
+  [Symbol.asyncDispose](): Promise<void>;
+  /** Calls wait for each other. After a cancel, the call rejects once the process has saved its work. */
+  call<Name extends keyof Calls>(name: Name, request: RequestOf<Name>, options?: CallOptions): Promise<ResultOf<Name>>;
 }
 
 function describeEnd(code: number | null, signal: NodeJS.Signals | null, output: string): PatentlabError {
@@ -34,12 +42,14 @@ function describeEnd(code: number | null, signal: NodeJS.Signals | null, output:
   );
 }
 
-export class NeuralProcess implements AsyncDisposable {
+export class NeuralProcess implements NetworkHost {
+  /** Hears of an end that was not asked for. */
+  onFailure: ((error: PatentlabError) => void) | undefined;
   readonly #child: ChildProcess;
   /** Resolves, when the process has ended, to the error for any call that it did not answer. */
   readonly #ended: Promise<PatentlabError>;
   #endedWith: PatentlabError | undefined;
-  #failCall: ((error: PatentlabError) => void) | undefined;
+  #waiting: (Pick<CallOptions, "onEvent"> & { resolve(result: unknown): void; reject(error: Error): void }) | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(runtime: Runtime) {
@@ -57,10 +67,10 @@ export class NeuralProcess implements AsyncDisposable {
       this.#child.on("close", (code, signal) => resolve(describeEnd(code, signal, output)));
       this.#child.on("error", (error) => resolve(describeEnd(null, null, error.message)));
     }).then((error) => {
-      this.#endedWith ??= error;
-      this.#failCall?.(error);
+      this.#fail(error);
       return error;
     });
+    this.#child.on("message", (message: FromNeural) => this.#receive(message));
     this.#holdProgram(false);
   }
 
@@ -68,18 +78,41 @@ export class NeuralProcess implements AsyncDisposable {
     return this.#child.pid;
   }
 
-  /** Calls wait for each other. After a cancel, the call rejects once the process has saved its work. */
   call<Name extends keyof Calls>(
     name: Name,
     request: RequestOf<Name>,
     options: CallOptions = {},
+    network: number = 0,
   ): Promise<ResultOf<Name>> {
-    const result = this.#queue.then(() => this.#exchange(name, request, options));
+    const result = this.#queue.then(() => this.#exchange({ type: "call", network, name, request }, options));
     this.#queue = result.catch(() => {});
     return result as Promise<ResultOf<Name>>;
   }
 
-  async #exchange(name: keyof Calls, request: unknown, { signal, onEvent }: CallOptions): Promise<unknown> {
+  #receive(message: FromNeural): void {
+    if (message.type === "event") this.#waiting?.onEvent?.(message.event);
+    else if (message.type === "result") this.#waiting?.resolve(message.result);
+    else {
+      const error = new PatentlabError(message.code, message.message, { cause: message.stack });
+      if (message.final) this.#fail(error);
+      else this.#waiting?.reject(error);
+    }
+  }
+
+  #fail(error: PatentlabError): void {
+    if (!this.#endedWith) this.onFailure?.(error);
+    this.#endedWith ??= error;
+    this.#waiting?.reject(error);
+    this.#child.kill("SIGKILL");
+  }
+
+  /** Ends the process at once. A call under way rejects. */
+  kill(): void {
+    this.onFailure = undefined;
+    this.#fail(new PatentlabError("cancelled", "Stopped."));
+  }
+
+  async #exchange(call: ToNeural, { signal, onEvent }: CallOptions): Promise<unknown> {
     throwIfCancelled({ signal });
     if (this.#endedWith) throw this.#endedWith;
     // A message cannot be sent only if the process has ended, and then the way it ended says more.
@@ -89,17 +122,12 @@ export class NeuralProcess implements AsyncDisposable {
     this.#holdProgram(true);
     try {
       return await new Promise((resolve, reject) => {
-        this.#failCall = reject;
-        this.#child.on("message", (message: FromNeural) => {
-          if (message.type === "event") onEvent?.(message.event);
-          else if (message.type === "result") resolve(message.result);
-          else reject(new PatentlabError(message.code, message.message, { cause: message.stack }));
-        });
-        send({ type: "call", name, request });
+        this.#waiting = { onEvent, resolve, reject };
+        send(call);
       });
     } finally {
       signal?.removeEventListener("abort", cancel);
-      this.#child.removeAllListeners("message");
+      this.#waiting = undefined;
       this.#holdProgram(false);
     }
   }
@@ -121,13 +149,31 @@ export class NeuralProcess implements AsyncDisposable {
   }
 }
 
-/** Gives `work` a new process, which what it returns will own. If it fails, the process is ended. */
-export async function withProcess<T>(monitor: Monitor, work: (process: NeuralProcess) => Promise<T>): Promise<T> {
-  const process = new NeuralProcess(await findRuntime(monitor));
+const leaders = new AsyncLocalStorage<NeuralProcess>();
+let lastNetwork = 0;
+
+/** Within `work`, every network lives in this process, which is rank 0 of several. */
+export function withLeader<T>(leader: NeuralProcess, work: () => T): T {
+  return leaders.run(leader, work);
+}
+
+function hostWithin(leader: NeuralProcess): NetworkHost {
+  const network = ++lastNetwork;
+  return {
+    call: (name, request, options) => leader.call(name, request, options, network),
+    // If the process has failed, the network went with it.
+    [Symbol.asyncDispose]: async () => void (await leader.call("close", null, {}, network).catch(() => {})),
+  };
+}
+
+/** Gives `work` a new host, which what it returns will own. If it fails, the host is disposed of. */
+export async function withHost<T>(monitor: Monitor, work: (host: NetworkHost) => Promise<T>): Promise<T> {
+  const leader = leaders.getStore();
+  const host = leader ? hostWithin(leader) : new NeuralProcess(await findRuntime(monitor));
   try {
-    return await work(process);
+    return await work(host);
   } catch (error) {
-    await process[Symbol.asyncDispose]();
+    await host[Symbol.asyncDispose]();
     throw error;
   }
 }

@@ -16,6 +16,7 @@ export const STATUS_OF = {
   storage: 500,
   network: 502,
   runtime: 503,
+  ranks: 503,
 } as const satisfies Record<ErrorCode | (string & {}), number>;
 
 export interface Failure {

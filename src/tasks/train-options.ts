@@ -92,6 +92,7 @@ export const deviceSchema = z.object({
     .string()
     .regex(/^(auto|cpu|mps|cuda(:\d+)?)$/, "Give auto, cpu, mps, cuda or cuda:N")
     .optional(),
+  precision: tuningSchema.shape.precision,
 });
 
 /** The recipe within `options`, without the options that were not given. */

@@ -5,13 +5,21 @@ import { openEmbedder } from "../../src/models/encoder/embedder.js";
 import { readEncoderInput } from "../../src/models/encoder/encoder-input.js";
 import { packTokens } from "../../src/models/network/token-rows.js";
 import { EXACT } from "../../src/neural/networks/text-network.js";
-import { backward } from "../../src/neural/torch/autograd.js";
 import { floats } from "../../src/neural/torch/create.js";
 import { readSafetensors } from "../../src/neural/torch/safetensors.js";
 import { write } from "../../src/neural/training/writing.js";
 import { resolveBackbone } from "../../src/runtime/hub.js";
 import { examplesOf, settingsOf } from "../support/examples.js";
-import { batchOf, fixture, IDLE_JOB, largestDifference, openFixture, openT5, t5Loss } from "../support/networks.js";
+import {
+  batchOf,
+  descend,
+  fixture,
+  IDLE_JOB,
+  largestDifference,
+  openFixture,
+  openT5,
+  t5Loss,
+} from "../support/networks.js";
 
 test("DistilBERT's tokens, states and gradients are those of transformers", async () => {
   const folder = await resolveBackbone("distilbert/distilbert-base-uncased", {}, { weights: true });
@@ -24,7 +32,7 @@ test("DistilBERT's tokens, states and gradients are those of transformers", asyn
 
   using network = openFixture(folder, "backbone");
   const batch = batchOf(ids);
-  backward(() => {
+  descend(() => {
     const states = network.text.read(network.text.embed(batch.ids), batch.lengths, EXACT);
     expect(largestDifference(states, expected.get("states"))).toBeLessThan(1e-4);
     const direction = floats(Array.from({ length: 768 }, (_, i) => Math.sin(i)));
@@ -45,7 +53,7 @@ test("T5-small's probabilities, gradients and searches are those of transformers
   const gapOf = (name, tensor) =>
     largestDifference(tensor.reshape(-1).indexSelect(0, expected.get(`${name}.places`)), expected.get(name));
   using network = openT5(await resolveBackbone("google-t5/t5-small", {}, { weights: true }));
-  const loss = backward(() => {
+  const loss = descend(() => {
     const { logits, loss } = t5Loss(network, summary, EXACT);
     expect(gapOf("logits", logits.softmax(1))).toBeLessThan(1e-4);
     return loss;

@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { parseEncoderConfig } from "../../src/models/encoder/config.js";
 import { parseT5Config } from "../../src/models/writer/t5-config.js";
-import { floats, integers } from "../../src/neural/torch/create.js";
+import { backward } from "../../src/neural/torch/autograd.js";
+import { Ranks } from "../../src/neural/torch/collectives.js";
+import { floats, integers, zeros } from "../../src/neural/torch/create.js";
 import { crossEntropy } from "../../src/neural/torch/layers.js";
 import { openNetwork } from "../../src/neural/training/open-network.js";
 import { shiftedRight } from "../../src/neural/training/writing.js";
@@ -32,7 +34,16 @@ export function largestDifference(actual, expected) {
     .reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 }
 
-export const IDLE_JOB = { emit() {}, signal: new AbortController().signal };
+/** Finds the gradients, and returns the loss. */
+export function descend(compute) {
+  using loss = backward(compute);
+  return loss.item();
+}
+
+/** What cannot reach a classifier's first token in the last layer gets no gradient, where transformers has zeros. */
+export const gradientOf = (parameter) => parameter.grad() ?? zeros(parameter.shape);
+
+export const IDLE_JOB = { emit() {}, signal: new AbortController().signal, ranks: Ranks.ALONE };
 
 export function openT5(folder) {
   const spec = parseT5Config(readFileSync(`${folder}/config.json`, "utf8"), folder);

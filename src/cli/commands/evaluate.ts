@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
-import { deviceOption, mapOption } from "../model-options.js";
+import { deviceOption, gpusOption, mapOption, precisionOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 import { renderEvaluation } from "../views/render.js";
@@ -13,11 +13,13 @@ export function addEvaluateCommand(program: Command): void {
     .argument("[paths...]", "files of decided applications")
     .option("--against <name>", "compare with another model on the same rows")
     .addOption(mapOption())
-    .addOption(deviceOption());
+    .addOption(precisionOption())
+    .addOption(deviceOption())
+    .addOption(gpusOption());
   addCohortOptions(command).action((name: string, paths: string[], options) =>
     run(command, async (environment, json) => {
       const { evaluate } = await import("../../tasks/evaluate.js");
-      const { against, map, device } = options;
+      const { against, map, device, precision } = options;
       const cohort = await cohortOf(options);
       const selects = Object.values(cohort).some((value) => value !== undefined);
       const evaluation = await evaluate({
@@ -27,6 +29,7 @@ export function addEvaluateCommand(program: Command): void {
         against,
         map,
         device,
+        precision,
         cohort: selects ? cohort : undefined,
       });
       await (json ? printJson(evaluation) : print(renderEvaluation(evaluation)));

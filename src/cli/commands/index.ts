@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { formatCount } from "../../progress.js";
 import { describeSearched } from "../../search/describe.js";
 import { choices } from "../arguments.js";
-import { deviceOption } from "../model-options.js";
+import { deviceOption, gpusOption, precisionOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 
@@ -16,7 +16,9 @@ export function addIndexCommand(program: Command): void {
       "index meaning too: minilm, another encoder, a saved language model, a hub name, a folder or none",
     )
     .option("--rebuild", "start from nothing")
-    .addOption(deviceOption());
+    .addOption(precisionOption())
+    .addOption(deviceOption())
+    .addOption(gpusOption());
   command.action((options) =>
     run(command, async (environment, json) => {
       const { buildIndex } = await import("../../tasks/similar/build-index.js");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { PatentlabError } from "../../errors.js";
 import { GENERATED_NOTICE } from "../../patent/application.js";
 import { note, plural, warn } from "../../progress.js";
-import { deviceOption, mapOption } from "../model-options.js";
+import { deviceOption, gpusOption, mapOption, precisionOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 import { renderPrediction, viewOf } from "../views/render.js";
@@ -16,8 +16,10 @@ export function addPredictCommand(program: Command): void {
     .option("--query <text>", "score this text; for a language model, [MASK] marks a token to fill in")
     .option("--over <name>", "average an unassigned application's odds over this art-unit or examiner model's ranking")
     .addOption(mapOption())
-    .addOption(deviceOption());
-  command.action((name: string, paths: string[], { map, device, query, over }) =>
+    .addOption(precisionOption())
+    .addOption(deviceOption())
+    .addOption(gpusOption());
+  command.action((name: string, paths: string[], { map, device, precision, query, over }) =>
     run(command, async (environment, json) => {
       if (paths.length === 0 && query === undefined)
         throw new PatentlabError("usage", "Give files to score, or --query with some text.");
@@ -26,7 +28,7 @@ export function addPredictCommand(program: Command): void {
       const { task, generated } = await describeModel({ ...environment, name });
       let [scored, failed] = [0, 0];
       let firstError = "The files hold no application.";
-      for await (const result of predict({ ...environment, name, paths, map, device, query, over })) {
+      for await (const result of predict({ ...environment, name, paths, map, device, precision, query, over })) {
         await (json ? printJson(result) : print(renderPrediction(task, result)));
         if (!("error" in result)) scored++;
         else if (++failed === 1) firstError = `${result.id}: ${result.error}`;

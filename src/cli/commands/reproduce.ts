@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { list } from "../arguments.js";
 import { cohortOf } from "../cohort-options.js";
-import { deviceOption } from "../model-options.js";
+import { deviceOption, gpusOption } from "../model-options.js";
 import { run } from "../run.js";
 import { outOption, presentStudy, studyFolder } from "../study-output.js";
 
@@ -24,7 +24,8 @@ export function addReproduceCommand(program: Command): void {
     .option("--offline", "apply the report's rule, and do not download its list")
     .option("--dry-run", "only say what data and time it needs")
     .addOption(outOption("studies/reproduce in the workspace"))
-    .addOption(deviceOption());
+    .addOption(deviceOption())
+    .addOption(gpusOption());
   command.action((tables: string[], flags) =>
     run(command, async (environment, json) => {
       const { reproduce } = await import("../../studies/reproduce/reproduce.js");

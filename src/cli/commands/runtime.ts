@@ -24,12 +24,11 @@ function show(report: RuntimeReport): Promise<void> {
     ),
     "",
     table(
-      ["Device", "bf16", "Output error", "Gradient error"],
-      report.devices.map(({ name, bf16, outputError, gradientError }) => [
+      ["Device", "bf16", "Output error", "Gradient error", "Networks against the CPU", "In 16 bits"],
+      report.devices.map(({ name, bf16, outputError, gradientError, networkError, halfError }) => [
         name,
         bf16 ? "yes" : "no",
-        outputError.toExponential(0),
-        gradientError.toExponential(0),
+        ...[outputError, gradientError, networkError, halfError].map((error) => error?.toExponential(0) ?? ""),
       ]),
     ),
     "",
@@ -60,7 +59,7 @@ export function addRuntimeCommand(program: Command): void {
     );
   runtime
     .command("doctor")
-    .description("show versions and devices, and check a computation and its gradient")
+    .description("show versions and devices, and check each device's results against the CPU's")
     .action((_options: object, command: Command) =>
       run(command, async (environment, json) => {
         const { checkRuntime } = await import("../../runtime/doctor.js");

@@ -2,7 +2,7 @@ import type { Command, OptionValues } from "commander";
 import type { Study } from "../../studies/study.js";
 import { choices, decimal, integer, list, repeated } from "../arguments.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
-import { deviceOption } from "../model-options.js";
+import { deviceOption, gpusOption } from "../model-options.js";
 import { run } from "../run.js";
 import { outOption, presentStudy, studyFolder } from "../study-output.js";
 
@@ -21,7 +21,8 @@ function withTraining(command: Command): Command {
     .option("--max-tokens <n>", "the most tokens read from one application", integer)
     .option("--backbone <name>", "a hub name, folder or saved language model to take the weights from")
     .option("--frozen", "train only a head on the encoder's embeddings")
-    .addOption(deviceOption());
+    .addOption(deviceOption())
+    .addOption(gpusOption());
 }
 
 function addAction(command: Command, work: (options: OptionValues) => Promise<Study>): void {

@@ -4,7 +4,7 @@ import { TASKS } from "../../tasks/registry.js";
 import type { TrainOptions } from "../../tasks/train-options.js";
 import { choices, decimal, integer } from "../arguments.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
-import { deviceOption } from "../model-options.js";
+import { deviceOption, gpusOption, precisionOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";
 import { renderTraining } from "../views/render.js";
@@ -55,8 +55,9 @@ export function addTrainCommand(program: Command): void {
       "for t5: learn only from abstracts with this share of wording from the source",
       decimal,
     )
-    .option("--precision <format>", "auto, fp32 or bf16")
-    .addOption(deviceOption());
+    .addOption(precisionOption())
+    .addOption(deviceOption())
+    .addOption(gpusOption());
   addCohortOptions(command).action((task: TrainOptions["task"], options) =>
     run(command, async (environment, json) => {
       const { train } = await import("../../tasks/train.js");

@@ -1,7 +1,7 @@
 // Any encoder as a source of vectors for search: the mean of its last states over the first 256 tokens.
 import { textsOf } from "../../features/texts.js";
 import { resolveBackbone } from "../../runtime/hub.js";
-import { withProcess } from "../../runtime/process.js";
+import { withHost } from "../../runtime/process.js";
 import type { Embedder } from "../../search/vectors.js";
 import type { RunContext } from "../model.js";
 import { packTokens } from "../network/token-rows.js";
@@ -11,18 +11,18 @@ import { readEncoder } from "./encoder-input.js";
 /** `name` is one of our encoders, a hub name or a folder. */
 export function openEmbedder(name: string, context: RunContext): Promise<Embedder> {
   const backbone = Object.hasOwn(ENCODERS, name) ? ENCODERS[name as EncoderName].backbone : name;
-  return withProcess(context, async (process) => {
+  return withHost(context, async (host) => {
     const folder = await resolveBackbone(backbone, context, { weights: true });
     const { spec, subwords, maxTokens } = await readEncoder(folder, undefined);
     const weights = { kind: "backbone" as const, folder };
-    await process.call("open", { spec: { kind: "embedder", encoder: spec }, seed: 0, device: context.device, weights });
+    await host.call("open", { spec: { kind: "embedder", encoder: spec }, seed: 0, device: context.device, weights });
     return {
       width: spec.width,
       async embed(texts, { signal }) {
         const rows = await subwords.tokenizeTexts(textsOf(texts), maxTokens);
-        return process.call("embed", { tokens: packTokens(rows) }, { signal });
+        return host.call("embed", { tokens: packTokens(rows), precision: context.precision }, { signal });
       },
-      [Symbol.asyncDispose]: () => process[Symbol.asyncDispose](),
+      [Symbol.asyncDispose]: () => host[Symbol.asyncDispose](),
     };
   });
 }

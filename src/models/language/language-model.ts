@@ -5,7 +5,7 @@ import type { Inputs } from "../../features/inputs.js";
 import type { MaskedLanguageSpec, OpenRequest, TokenScores } from "../../neural/messages.js";
 import { type Monitor, note, plural, startStep } from "../../progress.js";
 import { resolveBackbone } from "../../runtime/hub.js";
-import { type NeuralProcess, withProcess } from "../../runtime/process.js";
+import { type NetworkHost, withHost } from "../../runtime/process.js";
 import { ENCODERS, type EncoderName } from "../encoder/backbones.js";
 import { type EncoderFiles, readEncoder } from "../encoder/encoder-input.js";
 import type { FitContext, ModelSettings, RunContext } from "../model.js";
@@ -49,23 +49,26 @@ export interface TokenSurprise extends TokenGuess {
 }
 
 export class LanguageModel implements AsyncDisposable {
-  readonly #process: NeuralProcess;
+  readonly #host: NetworkHost;
   readonly #encoder: EncoderFiles;
+  readonly #precision: RunContext["precision"];
   readonly #opening: OpenRequest & { spec: MaskedLanguageSpec };
 
   private constructor(
-    process: NeuralProcess,
+    host: NetworkHost,
     encoder: EncoderFiles,
     opening: OpenRequest & { spec: MaskedLanguageSpec },
+    precision: RunContext["precision"],
   ) {
-    this.#process = process;
+    this.#precision = precision;
+    this.#host = host;
     this.#encoder = encoder;
     this.#opening = opening;
   }
 
   /** With the weights of a `saved` folder, or else those that the settings name. */
   static open(name: EncoderName, settings: ModelSettings, context: RunContext, saved?: string): Promise<LanguageModel> {
-    return withProcess(context, async (process) => {
+    return withHost(context, async (host) => {
       const { backbone, variant } = ENCODERS[name];
       const weights = saved !== undefined || !settings.fromScratch;
       const folder = saved ?? (await resolveBackbone(settings.backbone ?? backbone, context, { weights }));
@@ -82,8 +85,8 @@ export class LanguageModel implements AsyncDisposable {
         device: context.device,
         weights: weights ? { kind: "backbone" as const, folder } : undefined,
       };
-      await process.call("open", opening, { signal: context.signal });
-      return new LanguageModel(process, encoder, opening);
+      await host.call("open", opening, { signal: context.signal });
+      return new LanguageModel(host, encoder, opening, context.precision ?? settings.precision);
     });
   }
 
@@ -111,8 +114,8 @@ export class LanguageModel implements AsyncDisposable {
       { recipe, trainCount, rowCount: tokens.lengths.length },
       context,
       async (run, options) => {
-        await this.#process.call("open", this.#opening, options);
-        return this.#process.call("trainMasked", { ...run, tokens }, options);
+        await this.#host.call("open", this.#opening, options);
+        return this.#host.call("trainMasked", { ...run, tokens }, options);
       },
     );
     return summaryOf(result, recipe, maxTokens);
@@ -127,9 +130,9 @@ export class LanguageModel implements AsyncDisposable {
     let done = 0;
     for (const chunk of inChunks(inputs, CHUNK_ROWS)) {
       const windows = await allWindows(chunk, subwords, maxTokens);
-      const scores = await this.#process.call(
+      const scores = await this.#host.call(
         "scoreMasked",
-        { tokens: packTokens(windows) },
+        { tokens: packTokens(windows), precision: this.#precision },
         { signal: monitor.signal },
       );
       for (const key of ["losses", "counts", "hits"] as const) {
@@ -147,11 +150,7 @@ export class LanguageModel implements AsyncDisposable {
     const windows = await this.#windows(text.replace(MASK, this.#encoder.subwords.tokenizer.idToToken(maskId)!));
     const masked = windows.filter(({ ids }) => ids.includes(maskId));
     const hidden = masked.map(({ ids }) => [...ids.keys()].filter((place) => ids[place] === maskId));
-    const guesses = await this.#process.call(
-      "guess",
-      { tokens: packTokens(masked), hidden, count: GUESSES },
-      { signal },
-    );
+    const guesses = await this.#host.call("guess", { tokens: packTokens(masked), hidden, count: GUESSES }, { signal });
     return Promise.all(
       guesses.map(({ ids, logProbabilities }) =>
         Promise.all(ids.map((id, i) => this.#guess(id, logProbabilities[i]!))),
@@ -168,7 +167,7 @@ export class LanguageModel implements AsyncDisposable {
       })),
     );
     const hidden = passes.map((pass) => pass.hidden);
-    const guesses = await this.#process.call("guess", { tokens: packTokens(passes), hidden, count: 1 });
+    const guesses = await this.#host.call("guess", { tokens: packTokens(passes), hidden, count: 1 });
     const tokens = passes.flatMap(({ ids, start, hidden }) =>
       hidden.map((at) => ({ id: ids[at]!, place: start + at - 1 })),
     );
@@ -182,12 +181,12 @@ export class LanguageModel implements AsyncDisposable {
   }
 
   async save(folder: string): Promise<void> {
-    await this.#process.call("save", { folder });
+    await this.#host.call("save", { folder });
     await writeBackboneFiles(folder, this.#encoder.files);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    return this.#process[Symbol.asyncDispose]();
+    return this.#host[Symbol.asyncDispose]();
   }
 
   async #windows(text: string): Promise<Window[]> {

@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Examples, joinExamples, META_FIELDS } from "../../features/inputs.js";
 import type { TrainResult } from "../../neural/messages.js";
-import { type NeuralProcess, withProcess } from "../../runtime/process.js";
+import { type NetworkHost, withHost } from "../../runtime/process.js";
 import type { Estimator, FitContext, Model, ModelSettings } from "../model.js";
 import { type Description, readDescription } from "./description.js";
 import type { NetworkKind } from "./kind.js";
@@ -18,7 +18,7 @@ const MLP_WIDTH = 728;
 
 async function fit(
   kind: NetworkKind,
-  process: NeuralProcess,
+  host: NetworkHost,
   [train, validation]: [Examples, Examples],
   settings: ModelSettings,
   context: FitContext,
@@ -46,12 +46,12 @@ async function fit(
       fields.set(encodeMetadata(columns, all.filings.slice(run.trainCount)), own.length);
       description = { classCount: all.classCount, embeddingWidth, mlpWidth, columns, frozen };
       const weights = text?.backbone ? { kind: "backbone" as const, folder: text.backbone } : undefined;
-      await process.call("open", { spec: specOf(description, text), seed, device, weights }, { signal });
+      await host.call("open", { spec: specOf(description, text), seed, device, weights }, { signal });
       const vectorFile = join(context.folder, "vectors.f32");
-      return process.call("train", { ...run, rows: { tokens, fields }, labels: all.labels, vectorFile }, options);
+      return host.call("train", { ...run, rows: { tokens, fields }, labels: all.labels, vectorFile }, options);
     },
   );
-  const model = new NetworkModel(process, description, text, settings.precision);
+  const model = new NetworkModel(host, description, text, context.precision ?? settings.precision);
   model.details = {
     bestEpoch,
     batchSize: recipe.batchSize,
@@ -71,12 +71,12 @@ export function networkEstimator(kind: NetworkKind): Estimator {
     meta: META_FIELDS,
     tuning: kind.tuning,
     fit: (train, validation, settings, context) =>
-      withProcess(context, (process) => fit(kind, process, [train, validation], settings, context)),
+      withHost(context, (host) => fit(kind, host, [train, validation], settings, context)),
     load: (folder, settings, context) =>
-      withProcess(context, async (process) => {
+      withHost(context, async (host) => {
         const description = await readDescription(folder);
         const text = await kind.text?.load(folder, settings);
-        await process.call(
+        await host.call(
           "open",
           {
             spec: specOf(description, text),
@@ -86,7 +86,7 @@ export function networkEstimator(kind: NetworkKind): Estimator {
           },
           { signal: context.signal },
         );
-        return new NetworkModel(process, description, text, settings.precision);
+        return new NetworkModel(host, description, text, context.precision ?? settings.precision);
       }),
   };
 }

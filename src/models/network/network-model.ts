@@ -2,7 +2,7 @@ import { PatentlabError } from "../../errors.js";
 import { type Inputs, selectInputs } from "../../features/inputs.js";
 import type { ClassifierSpec, Precision, Rows } from "../../neural/messages.js";
 import { type Monitor, startStep } from "../../progress.js";
-import type { NeuralProcess } from "../../runtime/process.js";
+import type { NetworkHost } from "../../runtime/process.js";
 import type { ExplainOptions, Explanation, Model, WordWeight } from "../model.js";
 import { contributionsOf, strongestWords } from "./contributions.js";
 import { type Description, writeDescription } from "./description.js";
@@ -17,22 +17,21 @@ export function specOf({ columns, ...sizes }: Description, text: TextInput | und
   return { kind: "classifier", ...sizes, text: text?.spec ?? null, fields: fieldSpecsOf(columns) };
 }
 
-/** A network that is open in a neural process, and how applications reach it. It owns the process. */
+/** A network that is open in a neural process, and how applications reach it. It owns its host. */
 export class NetworkModel implements Model {
   details: Model["details"];
   history: Model["history"];
   readonly topWords: Model["topWords"];
-  readonly #process: NeuralProcess;
+  readonly #host: NetworkHost;
   readonly #description: Description;
   readonly #text: TextInput | undefined;
-  readonly #precision: Precision;
+  readonly #precision: Precision | undefined;
 
-  constructor(process: NeuralProcess, description: Description, text: TextInput | undefined, precision?: Precision) {
-    this.#process = process;
+  constructor(host: NetworkHost, description: Description, text: TextInput | undefined, precision?: Precision) {
+    this.#host = host;
     this.#description = description;
     this.#text = text;
-    // In bf16 a score would depend, in its third digit, on the machine and on the rows beside it.
-    this.#precision = precision === "bf16" ? "bf16" : "fp32";
+    this.#precision = precision;
     // With metadata an MLP follows, and a word has no weight of its own.
     const words = description.columns.length === 0 ? text?.additiveWords : undefined;
     this.topWords = words && ((label, count) => this.#topWords(words, label, count));
@@ -51,7 +50,7 @@ export class NetworkModel implements Model {
     const advance = startStep(monitor, "Scoring", "applications", inputs.filings.length);
     let done = 0;
     for (const chunk of inChunks(inputs)) {
-      const own = await this.#process.call(
+      const own = await this.#host.call(
         "predict",
         { rows: await this.#rowsOf(chunk), precision: this.#precision },
         { signal: monitor.signal, onEvent: (event) => event.type === "scored" && advance(done + event.rows) },
@@ -72,7 +71,7 @@ export class NetworkModel implements Model {
     const input = selectInputs(inputs, [0]);
     const spellings = (await this.#text?.spell(input)) ?? [];
     const advance = startStep(monitor, "Explaining", "passes");
-    const attributions = await this.#process.call(
+    const attributions = await this.#host.call(
       "attribute",
       {
         rows: await this.#rowsOf(input),
@@ -90,7 +89,7 @@ export class NetworkModel implements Model {
 
   async #topWords(words: readonly string[], label: number, count: number): Promise<WordWeight[]> {
     const tokens = packTokens([...words.map((_, id) => [id]), []].map((ids) => ({ ids })));
-    const scores = await this.#process.call("predict", {
+    const scores = await this.#host.call("predict", {
       rows: { tokens, fields: new Float32Array() },
       precision: "fp32",
     });
@@ -98,12 +97,12 @@ export class NetworkModel implements Model {
   }
 
   async save(folder: string): Promise<void> {
-    await this.#process.call("save", { folder });
+    await this.#host.call("save", { folder });
     await this.#text?.save(folder, this.#description.classCount);
     await writeDescription(folder, this.#description);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    return this.#process[Symbol.asyncDispose]();
+    return this.#host[Symbol.asyncDispose]();
   }
 }

@@ -8,13 +8,16 @@ export function reportTraining(monitor: Monitor, title: string, epochs: number):
       case "resumed":
         return note(monitor, `Resuming after step ${formatCount(event.step)} of ${formatCount(event.steps)}.`);
       case "estimate": {
-        const hardware = event.device === "cpu" ? `the CPU (${plural(event.threads, "thread")})` : event.device;
+        const own = event.device === "cpu" ? `the CPU (${plural(event.threads, "thread")})` : event.device;
+        const hardware = event.ranks > 1 ? `${event.ranks} ranks, the first on ${own},` : own;
         const time = formatDuration(event.seconds);
         return note(
           monitor,
           `${title} up to ${plural(epochs, "epoch")} on ${hardware} in ${event.precision}: about ${time}.`,
         );
       }
+      case "shrunk":
+        return note(monitor, "The device ran out of memory, so each batch is now taken in smaller parts.");
       case "step":
         return startStep(
           monitor,

@@ -5,7 +5,7 @@ import { selectTexts, type Texts, textsOf } from "../../features/texts.js";
 import type { OpenRequest, T5Spec } from "../../neural/messages.js";
 import { type Monitor, startStep } from "../../progress.js";
 import { resolveBackbone } from "../../runtime/hub.js";
-import { type NeuralProcess, withProcess } from "../../runtime/process.js";
+import { type NetworkHost, withHost } from "../../runtime/process.js";
 import type { FitContext, ModelSettings, RunContext } from "../model.js";
 import {
   type BackboneFiles,
@@ -42,11 +42,12 @@ export interface Pairs {
 }
 
 interface Opened {
-  process: NeuralProcess;
+  host: NetworkHost;
   files: BackboneFiles;
   tokenizer: Tokenizer;
   opening: OpenRequest & { spec: T5Spec };
   settings: ModelSettings;
+  precision: RunContext["precision"];
 }
 
 export class T5Writer implements AsyncDisposable {
@@ -60,7 +61,7 @@ export class T5Writer implements AsyncDisposable {
 
   /** With the weights of a `saved` folder, or else those that the settings name. */
   static open(settings: ModelSettings, context: RunContext, saved?: string): Promise<T5Writer> {
-    return withProcess(context, async (process) => {
+    return withHost(context, async (host) => {
       const weights = saved !== undefined || !settings.fromScratch;
       const folder = saved ?? (await resolveBackbone(settings.backbone ?? BACKBONE, context, { weights }));
       const files = await readBackboneFiles(folder);
@@ -69,13 +70,20 @@ export class T5Writer implements AsyncDisposable {
       const tokenizer = await parseTokenizer(files.get("tokenizer.json") ?? "", needs, join(folder, "tokenizer.json"));
       const source = weights ? { kind: "backbone" as const, folder } : undefined;
       const opening = { spec, seed: settings.seed, device: context.device, weights: source };
-      await process.call("open", opening, { signal: context.signal });
-      return new T5Writer({ process, files, tokenizer, opening, settings });
+      await host.call("open", opening, { signal: context.signal });
+      return new T5Writer({
+        host,
+        files,
+        tokenizer,
+        opening,
+        settings,
+        precision: context.precision ?? settings.precision,
+      });
     });
   }
 
   async fit(train: Pairs, validation: Pairs, context: FitContext): Promise<Learned> {
-    const { process, opening, settings } = this.#own;
+    const { host, opening, settings } = this.#own;
     const spool = (side: keyof Pairs, prefix: string, limit: number): ReturnType<typeof spoolRows> => {
       const batches = this.#batches([train[side], validation[side]], prefix, limit, context);
       return spoolRows(batches, join(context.folder, `${side}.bin`), context);
@@ -88,15 +96,15 @@ export class T5Writer implements AsyncDisposable {
       { recipe, trainCount, rowCount: sources.lengths.length },
       context,
       async (run, options) => {
-        await process.call("open", opening, options);
-        return process.call("trainWriter", { ...run, sources, targets }, options);
+        await host.call("open", opening, options);
+        return host.call("trainWriter", { ...run, sources, targets }, options);
       },
     );
     return summaryOf(result, recipe, this.#sourceTokens);
   }
 
   async write(texts: readonly string[], monitor: Monitor): Promise<string[]> {
-    const { process, tokenizer, settings } = this.#own;
+    const { host, tokenizer, settings, precision } = this.#own;
     const report = startStep(monitor, "Writing", "applications", texts.length);
     const sources = packTokens(await this.#tokenize(textsOf(texts), PREFIX, this.#sourceTokens));
     const decoding = {
@@ -105,22 +113,22 @@ export class T5Writer implements AsyncDisposable {
       lengthPenalty: 1,
       noRepeat: NO_REPEAT,
     };
-    const written = await process.call(
+    const written = await host.call(
       "write",
-      { sources, decoding },
+      { sources, decoding, precision },
       { signal: monitor.signal, onEvent: (event) => event.type === "scored" && report(event.rows) },
     );
     return tokenizer.decodeBatch(written, true);
   }
 
   async save(folder: string): Promise<void> {
-    const { process, files, opening } = this.#own;
-    await process.call("save", { folder });
+    const { host, files, opening } = this.#own;
+    await host.call("save", { folder });
     await writeBackboneFiles(folder, files, { tie_word_embeddings: opening.spec.tied });
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    return this.#own.process[Symbol.asyncDispose]();
+    return this.#own.host[Symbol.asyncDispose]();
   }
 
   async #tokenize(texts: Texts, prefix: string, limit: number): Promise<{ ids: number[] }[]> {

@@ -1,98 +1,68 @@
 // Multi-head self-attention over a packed batch. It is the only step in which tokens meet, so it alone needs to know
-// where rows end.
+// where rows end. With a window it is Longformer's (Beltagy, Peters and Cohan, 2020): a token attends to those within
+// reach on either side and to the first of its row, which attends to the whole row through projections of its own.
 import type { EncoderSpec } from "../messages.js";
+import { attend } from "../torch/attend.js";
 import { integers } from "../torch/create.js";
-import { dropout, Linear, linear } from "../torch/layers.js";
+import { Linear } from "../torch/layers.js";
+import { linear } from "../torch/linear.js";
 import type { Parameters } from "../torch/parameters.js";
 import { tidy } from "../torch/scope.js";
-import { cat, op, type Tensor } from "../torch/tensor.js";
+import { op, type Tensor } from "../torch/tensor.js";
 import type { LayerNames } from "./encoder-families.js";
 import { firstTokens, rowStarts } from "./packing.js";
 import type { Pass } from "./text-network.js";
 
-export interface Attention {
-  /** From [tokens, width] to the same or, with `firstOnly`, to [rows, width]. Before the output projection. */
-  forward(x: Tensor, lengths: readonly number[], firstOnly: boolean, pass: Pass): Tensor;
-  /** How many tokens each one attends to in a row of this length. */
-  span(length: number): number;
-}
+type Layers = [query: Linear, key: Linear, value: Linear];
 
-/** Queries, keys and values, each [tokens, heads, head width]. There are as many queries as keys, or one a row. */
-type Projections = readonly [Tensor, Tensor, Tensor];
-
-/** Several layers' outputs for one input, from a single matrix product. */
-export function projectTogether(x: Tensor, layers: readonly Linear[]): Tensor[] {
-  const join = (name: "weight" | "bias"): Tensor => cat(layers.map((layer) => layer[name].to(x.dtype)));
-  return tidy(() => linear(x, join("weight"), join("bias")).chunk(layers.length, -1));
-}
-
-/**
- * For a CPU: each row by itself, with no padding and no mask. It stays in float32, because these products are small
- * and bf16 kernels are compiled anew for every length.
- */
-export function attendRowByRow(projections: Projections, lengths: readonly number[], dropping: number): Tensor {
-  const [queries, keys, values] = projections.map((x) => {
-    const sizes = x.size(0) === lengths.length ? lengths.map(() => 1) : lengths;
-    return x.to("float32").split(sizes);
-  });
-  const rows = lengths.map((_, row) =>
-    tidy(() => {
-      const [q, k, v] = [queries!, keys!, values!].map((x) => x[row]!.transpose(0, 1)) as [Tensor, Tensor, Tensor];
-      const weights = q.mul(q.size(-1) ** -0.5).matmul(k.transpose(1, 2)); // [heads, queries, keys]
-      return dropout(weights.softmax(-1), dropping).matmul(v).transpose(0, 1);
-    }),
-  );
-  return cat(rows).to(projections[0].dtype);
-}
-
-/** For a GPU, where each launch costs: one fused call on rows that are padded for this step alone. */
-export function attendPadded(projections: Projections, lengths: readonly number[], dropping: number): Tensor {
-  const [rows, longest] = [lengths.length, Math.max(...lengths)];
-  const indices = (values: readonly number[]): Tensor => integers(values, undefined, projections[0].device);
-  const places = Array.from({ length: longest }, (_, place) => place);
-  const toPadded = indices(
-    rowStarts(lengths).flatMap((start, row) => places.map((place) => start + Math.min(place, lengths[row]! - 1))),
-  );
-  const [q, k, v] = projections.map((x) => {
-    const padded = x.size(0) === rows ? x : x.indexSelect(0, toPadded);
-    return padded.reshape(rows, -1, x.size(1), x.size(2)).transpose(1, 2); // [rows, heads, length, head width]
-  });
-  const isToken = op("lt.Tensor", [indices(places), indices(lengths).reshape(rows, 1, 1, 1)]);
-  const mixed = op("scaled_dot_product_attention", [q, k, v, isToken, dropping]).transpose(1, 2);
-  const flat = mixed.reshape(-1, mixed.size(2), mixed.size(3));
-  if (flat.size(0) === rows) return flat;
-  const toPacked = lengths.flatMap((length, row) => places.slice(0, length).map((place) => row * longest + place));
-  return flat.indexSelect(0, indices(toPacked));
-}
-
-/** Every token attends to every token of its row. */
-export class FullAttention implements Attention {
+export class SelfAttention {
   readonly #spec: EncoderSpec;
-  readonly #query: Linear;
-  readonly #key: Linear;
-  readonly #value: Linear;
+  readonly #reach: number | undefined;
+  readonly #layers: Layers;
+  readonly #firstTokenLayers: Layers;
 
-  constructor(parameters: Parameters, names: LayerNames, spec: EncoderSpec) {
-    const create = (name: string): Linear =>
-      new Linear(parameters.under(name), spec.width, spec.width, spec.initialDeviation);
+  /** `window` counts both sides. */
+  constructor(parameters: Parameters, names: LayerNames, spec: EncoderSpec, window: number | undefined) {
+    const create = (suffix: string): Layers =>
+      [names.query, names.key, names.value].map(
+        (name) => new Linear(parameters.under(name + suffix), spec.width, spec.width, spec.initialDeviation),
+      ) as Layers;
     this.#spec = spec;
-    this.#query = create(names.query);
-    this.#key = create(names.key);
-    this.#value = create(names.value);
+    this.#reach = window && window / 2;
+    this.#layers = create("");
+    this.#firstTokenLayers = window ? create("_global") : this.#layers;
   }
 
+  /** From [tokens, width] to the same or, with `firstOnly`, to [rows, width]. Before the output projection. */
   forward(x: Tensor, lengths: readonly number[], firstOnly: boolean, pass: Pass): Tensor {
     const { width, heads, attentionDropout } = this.#spec;
-    const [q, k, v] = (
-      firstOnly
-        ? [this.#query.forward(firstTokens(x, lengths)), ...projectTogether(x, [this.#key, this.#value])]
-        : projectTogether(x, [this.#query, this.#key, this.#value])
-    ).map((projection) => projection.reshape(-1, heads, width / heads));
-    const attend = x.device === "cpu" ? attendRowByRow : attendPadded;
-    return attend([q!, k!, v!], lengths, pass.training ? attentionDropout : 0).reshape(-1, width);
+    const how = { keys: lengths, scale: (width / heads) ** -0.5, dropping: pass.training ? attentionDropout : 0 };
+    return tidy(() => {
+      if (firstOnly) return this.#fromFirstTokens(x, how);
+      const [q, k, v] = linear(x, this.#layers)
+        .reshape(-1, 3 * heads, width / heads)
+        .chunk(3, 1);
+      const mixed = attend([q!, k!, v!], { ...how, queries: lengths, reach: this.#reach }).reshape(-1, width);
+      if (!this.#reach) return mixed;
+      const starts = integers(rowStarts(lengths), undefined, x.device);
+      return op("index_copy", [mixed, 0, starts, this.#fromFirstTokens(x, how)]);
+    });
   }
 
-  span(length: number): number {
-    return length;
+  /**
+   * [rows, width]. With one query a row, it is far cheaper to take the query back through the key's weights, and to
+   * average the states before the value's weights, than to project every token. So each head asks the states
+   * themselves. The key's bias adds the same to every score, and drops out.
+   */
+  #fromFirstTokens(x: Tensor, how: { keys: readonly number[]; scale: number; dropping: number }): Tensor {
+    const { width, heads } = this.#spec;
+    const [query, key, value] = this.#firstTokenLayers;
+    const byHead = ({ weight }: Linear): Tensor => weight.reshape(heads, width / heads, width);
+    const queries = query.forward(firstTokens(x, how.keys).to("float32")).reshape(-1, heads, width / heads);
+    const probes = queries.transpose(0, 1).matmul(byHead(key)).transpose(0, 1).reshape(-1, 1, width); // [rows × heads]
+    const states = x.unsqueeze(1);
+    const means = attend([probes.to(x.dtype), states, states], { ...how, queries: how.keys.map(() => heads) });
+    const mixed = means.to("float32").reshape(-1, heads, width).transpose(0, 1).matmul(byHead(value).transpose(1, 2));
+    return mixed.transpose(0, 1).reshape(-1, width).add(value.bias).to(x.dtype);
   }
 }

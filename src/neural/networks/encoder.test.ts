@@ -1,14 +1,18 @@
 // Expected values come from Python's transformers: see test/reference/encoders.py.
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { batchOf, fixture, largestDifference, openFixture } from "../../../test/support/networks.js";
-import { backward } from "../torch/autograd.js";
-import { integers, normal } from "../torch/create.js";
-import { seedRandom } from "../torch/device.js";
+import {
+  batchOf,
+  descend,
+  fixture,
+  gradientOf,
+  largestDifference,
+  openFixture,
+} from "../../../test/support/networks.js";
+import { integers } from "../torch/create.js";
 import { crossEntropy } from "../torch/layers.js";
 import { readSafetensors } from "../torch/safetensors.js";
 import { liveTensors } from "../torch/scope.js";
-import { attendPadded, attendRowByRow } from "./attention.js";
 import { EXACT } from "./text-network.js";
 
 describe.each(["distilbert", "bert", "roberta"])("%s", (family) => {
@@ -17,7 +21,7 @@ describe.each(["distilbert", "bert", "roberta"])("%s", (family) => {
   const expected = readSafetensors(`${folder}/expected.safetensors`);
   const batch = batchOf(ids);
   const lossOf = (network, pass) =>
-    backward(() => crossEntropy(network.logits(batch, pass), integers(labels)).div(labels.length));
+    descend(() => crossEntropy(network.logits(batch, pass), integers(labels)).div(labels.length));
 
   it("gives the states and logits of transformers", () => {
     using network = openFixture(folder, "saved");
@@ -34,7 +38,7 @@ describe.each(["distilbert", "bert", "roberta"])("%s", (family) => {
     const parameters = network.parameters.named();
     expect([...parameters.keys(), "logits", "states"].sort()).toEqual([...expected.keys()].sort());
     for (const [name, parameter] of parameters) {
-      expect(largestDifference(parameter.grad(), expected.get(name)), name).toBeLessThan(1e-5);
+      expect(largestDifference(gradientOf(parameter), expected.get(name)), name).toBeLessThan(1e-5);
     }
   });
 
@@ -44,8 +48,8 @@ describe.each(["distilbert", "bert", "roberta"])("%s", (family) => {
     expect(gap).toBeGreaterThan(1e-6);
     expect(gap).toBeLessThan(0.02);
     for (const [name, parameter] of network.parameters.named()) {
-      expect(parameter.grad().dtype).toBe("float32");
-      expect(largestDifference(parameter.grad(), expected.get(name)), name).toBeLessThan(0.03);
+      expect(gradientOf(parameter).dtype).toBe("float32");
+      expect(largestDifference(gradientOf(parameter), expected.get(name)), name).toBeLessThan(0.03);
     }
   });
 
@@ -69,16 +73,4 @@ it("loads a bare BERT with the old names and no pooler, and names a missing weig
   expect(largestDifference(network.parameters.named().get(name), stored.get(name))).toBe(0);
   old.delete("embeddings.LayerNorm.beta");
   expect(() => network.text.loadBackbone(old, "old")).toThrow(/^old .*embeddings.LayerNorm.bias is missing/);
-});
-
-it.each([13, 3])("attends alike row by row and padded, as on a GPU (%i queries)", (queries) => {
-  seedRandom(1);
-  const projections = [queries, 13, 13].map((tokens) => normal([tokens, 2, 4]).requireGrad());
-  const weights = normal([queries, 2, 4]);
-  const [byRow, padded] = [attendRowByRow, attendPadded].map((attend) => {
-    for (const x of projections) x.clearGrad();
-    backward(() => attend(projections, [5, 1, 7], 0).mul(weights).sum());
-    return [attend(projections, [5, 1, 7], 0), ...projections.map((x) => x.grad())];
-  });
-  for (const [index, tensor] of byRow.entries()) expect(largestDifference(tensor, padded[index])).toBeLessThan(1e-5);
 });

@@ -2,19 +2,19 @@
 import type { EncoderSpec } from "../messages.js";
 import { recompute } from "../torch/autograd.js";
 import { integers } from "../torch/create.js";
-import { dropout, Embedding, LayerNorm, Linear } from "../torch/layers.js";
+import { addDropped, dropout, Embedding, LayerNorm, Linear } from "../torch/layers.js";
+import { linear } from "../torch/linear.js";
 import type { Parameters } from "../torch/parameters.js";
 import { tidy } from "../torch/scope.js";
 import { DTYPES, type Tensor } from "../torch/tensor.js";
-import { type Attention, FullAttention } from "./attention.js";
+import { SelfAttention } from "./attention.js";
 import { FAMILIES, type Family, modernName } from "./encoder-families.js";
 import { extendEncoder } from "./extend-encoder.js";
 import { firstTokens, placesInRows } from "./packing.js";
 import type { Head, Pass, TextNetwork } from "./text-network.js";
-import { WindowedAttention } from "./windowed-attention.js";
 
 class EncoderLayer {
-  readonly attention: Attention;
+  readonly #attention: SelfAttention;
   readonly #attentionOutput: Linear;
   readonly #attentionNorm: LayerNorm;
   readonly #expand: Linear;
@@ -26,9 +26,7 @@ class EncoderLayer {
   constructor(parameters: Parameters, spec: EncoderSpec, window: number | undefined) {
     const { width, feedForwardWidth, initialDeviation, layerNormEpsilon } = spec;
     const { layer: names, dropsAttentionOutput } = FAMILIES[spec.family];
-    this.attention = window
-      ? new WindowedAttention(parameters, names, spec, window)
-      : new FullAttention(parameters, names, spec);
+    this.#attention = new SelfAttention(parameters, names, spec, window);
     this.#attentionOutput = new Linear(parameters.under(names.attentionOutput), width, width, initialDeviation);
     this.#attentionNorm = new LayerNorm(parameters.under(names.attentionNorm), width, layerNormEpsilon);
     this.#expand = new Linear(parameters.under(names.expand), width, feedForwardWidth, initialDeviation);
@@ -40,13 +38,13 @@ class EncoderLayer {
 
   /** From [tokens, width] to the same or, with `firstOnly`, to [rows, width]. */
   forward(x: Tensor, lengths: readonly number[], firstOnly: boolean, pass: Pass): Tensor {
-    const mixed = this.#attentionOutput.forward(this.attention.forward(x.to(pass.dtype), lengths, firstOnly, pass));
-    const residual = firstOnly ? firstTokens(x, lengths) : x;
-    const attended = this.#attentionNorm.forward(
-      residual.add(dropout(mixed, pass.training ? this.#attentionOutputDropout : 0)),
-    );
-    const fed = this.#contract.forward(this.#expand.forward(attended.to(pass.dtype)).gelu());
-    return this.#outputNorm.forward(attended.add(dropout(fed, pass.training ? this.#dropout : 0)));
+    const attended = tidy(() => {
+      const mixed = this.#attentionOutput.forward(this.#attention.forward(x.to(pass.dtype), lengths, firstOnly, pass));
+      const residual = firstOnly ? firstTokens(x, lengths) : x;
+      return this.#attentionNorm.forward(addDropped(residual, mixed, pass.training ? this.#attentionOutputDropout : 0));
+    });
+    const fed = tidy(() => this.#contract.forward(linear(attended.to(pass.dtype), [this.#expand], "gelu")));
+    return this.#outputNorm.forward(addDropped(attended, fed, pass.training ? this.#dropout : 0));
   }
 }
 
@@ -118,11 +116,9 @@ export class Encoder implements TextNetwork {
   }
 
   activationBytes(length: number, pass: Pass): number {
-    const { width, feedForwardWidth, heads, layers } = this.#spec;
-    const bytes = DTYPES[pass.dtype].bytes;
-    // What autograd keeps of one token in one layer: the products' inputs, the float32 states, the attention weights.
-    const layer =
-      bytes * (3 * width + 2 * feedForwardWidth) + 22 * width + 9 * heads * this.#layers[0]!.attention.span(length);
+    const { width, feedForwardWidth, layers } = this.#spec;
+    // What autograd keeps of one token in one layer: the products' inputs, and the float32 states and projections.
+    const layer = DTYPES[pass.dtype].bytes * (3 * width + 2 * feedForwardWidth) + 24 * width;
     // One layer more stands for the gradients in flight.
     return length * (pass.recompute ? 2 * layer + 4 * width * layers : layer * layers + 9 * width);
   }

@@ -2,10 +2,16 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { settingsOf } from "../../../test/support/examples.js";
-import { batchOf, fixture, largestDifference, openFixture } from "../../../test/support/networks.js";
+import {
+  batchOf,
+  descend,
+  fixture,
+  gradientOf,
+  largestDifference,
+  openFixture,
+} from "../../../test/support/networks.js";
 import { encoderKind } from "../../models/encoder/encoders.js";
-import { backward } from "../torch/autograd.js";
-import { integers, zeros } from "../torch/create.js";
+import { integers } from "../torch/create.js";
 import { seedRandom } from "../torch/device.js";
 import { crossEntropy } from "../torch/layers.js";
 import { readSafetensors } from "../torch/safetensors.js";
@@ -20,9 +26,8 @@ const batch = batchOf(ids);
 
 const statesOf = ({ text }, { ids, lengths }, pass = EXACT) => text.states(text.embed(ids), lengths, false, pass);
 const lossOf = (network, pass) =>
-  backward(() => crossEntropy(network.logits(batch, pass), integers(labels)).div(labels.length));
-// The last layer's local projections cannot reach the first token, so they get no gradient.
-const gradientsOf = (network) => [...network.parameters.named()].map(([name, x]) => [name, x.grad() ?? zeros(x.shape)]);
+  descend(() => crossEntropy(network.logits(batch, pass), integers(labels)).div(labels.length));
+const gradientsOf = (network) => [...network.parameters.named()].map(([name, x]) => [name, gradientOf(x)]);
 
 function reopen(changes) {
   using stored = openFixture(folder, "saved");

@@ -1,10 +1,9 @@
 // Expected values come from Python's transformers: see test/reference/text_networks.py.
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { fixture, largestDifference } from "../../../test/support/networks.js";
+import { descend, fixture, largestDifference } from "../../../test/support/networks.js";
 import { parseEncoderConfig } from "../../models/encoder/config.js";
 import { Random } from "../../random.js";
-import { backward } from "../torch/autograd.js";
 import { integers } from "../torch/create.js";
 import { crossEntropy } from "../torch/layers.js";
 import { readSafetensors } from "../torch/safetensors.js";
@@ -32,7 +31,7 @@ it.each(["distilbert", "bert", "roberta", "longformer"])(
       places,
     };
     using network = open(folder);
-    const actual = backward(() => {
+    const actual = descend(() => {
       const logits = network.logits(batch, EXACT);
       expect(largestDifference(logits, expected.get("logits"))).toBeLessThan(1e-5);
       return crossEntropy(logits, integers(places.map((place) => rows.flat()[place]))).div(places.length);

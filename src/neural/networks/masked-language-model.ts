@@ -4,7 +4,8 @@ import { PatentlabError } from "../../errors.js";
 import type { MaskedLanguageSpec } from "../messages.js";
 import { noGrad } from "../torch/autograd.js";
 import { integers, zeros } from "../torch/create.js";
-import { LayerNorm, Linear, linear } from "../torch/layers.js";
+import { LayerNorm, Linear } from "../torch/layers.js";
+import { linear } from "../torch/linear.js";
 import { Parameters } from "../torch/parameters.js";
 import { tidy } from "../torch/scope.js";
 import type { Tensor } from "../torch/tensor.js";
@@ -49,7 +50,7 @@ export class MaskedLanguageModel implements Disposable {
     return tidy(() => {
       const states = this.#encoder.states(this.#encoder.embed(indices(ids)), lengths, false, pass);
       const x = this.#norm.forward(this.#hidden.forward(states.indexSelect(0, indices(places))).gelu());
-      return linear(x.to(pass.dtype), this.#encoder.words.weight, this.#bias).to("float32");
+      return linear(x.to(pass.dtype), [{ weight: this.#encoder.words.weight, bias: this.#bias }]).to("float32");
     });
   }
 

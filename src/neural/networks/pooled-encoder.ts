@@ -2,8 +2,9 @@
 import type { EmbedderSpec } from "../messages.js";
 import { dropout, Linear } from "../torch/layers.js";
 import { Parameters } from "../torch/parameters.js";
-import { op, stack, type Tensor } from "../torch/tensor.js";
+import { op, type Tensor } from "../torch/tensor.js";
 import { Encoder } from "./encoder.js";
+import { sumRows } from "./packing.js";
 import type { Head, Pass } from "./text-network.js";
 
 const HEAD_DROPOUT = 0.5;
@@ -11,9 +12,9 @@ const HEAD_DEVIATION = 1e-3;
 
 export class PooledEncoder extends Encoder {
   override read(words: Tensor, lengths: readonly number[], pass: Pass): Tensor {
-    const rows = this.states(words, lengths, false, pass).split(lengths);
-    const means = stack(rows.map((states) => states.mean(0)));
-    return means.div(op("linalg_vector_norm", [means, 2, [1], true]));
+    // A row's sum points the way that its mean does.
+    const sums = sumRows(this.states(words, lengths, false, pass), lengths);
+    return sums.div(op("linalg_vector_norm", [sums, 2, [1], true]));
   }
 
   /** One linear layer. Its input is scaled so that each element is about 1, as the usual learning rates expect. */

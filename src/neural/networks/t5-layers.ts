@@ -2,19 +2,19 @@
 // attention is not scaled. Places are known only by a learned bias for each bucket of distances.
 import type { T5Spec } from "../messages.js";
 import { full, integers, normal } from "../torch/create.js";
-import { dropout, Embedding, linear } from "../torch/layers.js";
+import { dropout, Embedding } from "../torch/layers.js";
+import { linear, type Weights } from "../torch/linear.js";
 import type { Parameters } from "../torch/parameters.js";
 import { tidy } from "../torch/scope.js";
 import { op, type Tensor } from "../torch/tensor.js";
 
-type Layer = (x: Tensor) => Tensor;
+export type Norm = (x: Tensor) => Tensor;
 
-export function projection(parameters: Parameters, inputs: number, outputs: number, gain: number = 1): Layer {
-  const weight = parameters.add("weight", () => normal([outputs, inputs], gain / Math.sqrt(inputs)));
-  return (x) => linear(x, weight);
+export function projection(parameters: Parameters, inputs: number, outputs: number, gain: number = 1): Weights {
+  return { weight: parameters.add("weight", () => normal([outputs, inputs], gain / Math.sqrt(inputs))) };
 }
 
-export function rmsNorm(parameters: Parameters, { width, layerNormEpsilon }: T5Spec): Layer {
+export function rmsNorm(parameters: Parameters, { width, layerNormEpsilon }: T5Spec): Norm {
   const weight = parameters.add("weight", () => full([width], 1));
   return (x) => op("rms_norm", [x, [width], weight, layerNormEpsilon]);
 }
@@ -40,35 +40,25 @@ export class PositionBias {
     this.#causal = causal;
   }
 
-  /** [heads, queries, length] for the last `queries` places of a text. When causal, later keys are shut out. */
-  forward(queries: number, length: number): Tensor {
-    const indices = (values: readonly number[]): Tensor => integers(values, undefined, this.#table.weight.device);
-    return tidy(() => {
-      const offsets = Array.from({ length: length + queries - 1 }, (_, index) => index + 1 - length);
-      const line = this.#table.forward(indices(offsets.map((offset) => bucketOf(offset, this.#causal, this.#spec))));
-      const isShut = indices(offsets.map((offset) => Number(this.#causal && offset > 0))).to("bool");
-      const byHead = line.transpose(0, 1).contiguous().maskedFill(isShut, Number.NEGATIVE_INFINITY);
-      // Each query's row is a window on the line of offsets, one step to the left of the row before.
-      return op("flip", [op("unfold", [byHead, 1, length, 1]), [1]]);
-    });
+  /** [heads, 2 × length - 1]: by the key's place less the query's, from 1 - length. */
+  forward(length: number): Tensor {
+    const buckets = Array.from({ length: 2 * length - 1 }, (_, i) =>
+      bucketOf(i + 1 - length, this.#causal, this.#spec),
+    );
+    const { device } = this.#table.weight;
+    return tidy(() =>
+      this.#table
+        .forward(integers(buckets, undefined, device))
+        .transpose(0, 1)
+        .contiguous(),
+    );
   }
 }
 
-/** Keys and values, each [..., heads, keys, head width]. */
-export type Memory = readonly [Tensor, Tensor];
-
-/** `queries` is [..., heads, queries, head width], as the result is. */
-export function attend(queries: Tensor, [keys, values]: Memory, bias: Tensor | undefined, dropping: number): Tensor {
-  return tidy(() => {
-    const scores = queries.matmul(keys.transpose(-1, -2));
-    return dropout((bias ? scores.add(bias) : scores).softmax(-1), dropping).matmul(values);
-  });
-}
-
 export class AttentionBlock {
-  readonly norm: Layer;
+  readonly norm: Norm;
   readonly #spec: T5Spec;
-  readonly #projections: Record<"q" | "k" | "v" | "o", Layer>;
+  readonly #projections: Record<"q" | "k" | "v" | "o", Weights>;
 
   constructor(parameters: Parameters, name: string, spec: T5Spec) {
     const [own, inner] = [parameters.under(name), spec.heads * spec.headWidth];
@@ -82,32 +72,40 @@ export class AttentionBlock {
     this.norm = rmsNorm(parameters.under("layer_norm"), spec);
   }
 
-  /** From [tokens, width] to [tokens, heads, head width], in float32. */
-  project(name: "q" | "k" | "v", x: Tensor): Tensor {
-    return this.#projections[name](x).to("float32").reshape(-1, this.#spec.heads, this.#spec.headWidth);
+  /** From [tokens, width] to [tokens, heads, head width] for each name. */
+  project<Names extends ("q" | "k" | "v")[]>(x: Tensor, ...names: Names): { [I in keyof Names]: Tensor } {
+    const { heads, headWidth } = this.#spec;
+    const layers = names.map((name) => this.#projections[name]);
+    const all = linear(x, layers).reshape(-1, names.length * heads, headWidth);
+    return (names.length > 1 ? all.chunk(names.length, 1) : [all]) as { [I in keyof Names]: Tensor };
   }
 
   /** From [tokens, heads, head width] to [tokens, width]. */
   output(mixed: Tensor): Tensor {
-    return this.#projections.o(mixed.reshape(-1, this.#spec.heads * this.#spec.headWidth));
+    return linear(mixed.reshape(-1, this.#spec.heads * this.#spec.headWidth), [this.#projections.o]);
   }
 }
 
 export class FeedForwardBlock {
-  readonly norm: Layer;
-  readonly #expand: Layer;
-  readonly #contract: Layer;
+  readonly norm: Norm;
+  readonly #expand: (x: Tensor) => Tensor;
+  readonly #contract: Weights;
 
   constructor(parameters: Parameters, spec: T5Spec) {
     const own = parameters.under("DenseReluDense");
-    const expansion = (name: string): Layer => projection(own.under(name), spec.width, spec.feedForwardWidth);
-    const [first, second] = (spec.gated ? ["wi_0", "wi_1"] : ["wi"]).map(expansion) as [Layer, Layer?];
-    this.#expand = (x) => (second ? op("gelu", [first(x)], { approximate: "tanh" }).mul(second(x)) : first(x).relu());
+    const expansion = (name: string): Weights[] => [projection(own.under(name), spec.width, spec.feedForwardWidth)];
+    const [first, second] = (spec.gated ? ["wi_0", "wi_1"] : ["wi"]).map(expansion) as [Weights[], Weights[]?];
+    this.#expand = (x) =>
+      second
+        ? op("gelu", [linear(x, first)], { approximate: "tanh" }).mul(linear(x, second))
+        : linear(x, first, "relu");
     this.#contract = projection(own.under("wo"), spec.feedForwardWidth, spec.width);
     this.norm = rmsNorm(parameters.under("layer_norm"), spec);
   }
 
   forward(x: Tensor, dropping: number): Tensor {
-    return this.#contract(dropout(this.#expand(x), dropping));
+    const hidden = dropout(this.#expand(x), dropping);
+    // The published weights give sums beyond the range of float16.
+    return linear(hidden.dtype === "float16" ? hidden.to("float32") : hidden, [this.#contract]);
   }
 }

@@ -1,9 +1,9 @@
 // Expected values come from Python's transformers: see test/reference/text_networks.py.
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { fixture, IDLE_JOB, largestDifference, openT5, t5Loss } from "../../../test/support/networks.js";
+import { descend, fixture, IDLE_JOB, largestDifference, openT5, t5Loss } from "../../../test/support/networks.js";
 import { packTokens } from "../../models/network/token-rows.js";
-import { backward } from "../torch/autograd.js";
+import { forgetPrepared } from "../torch/inference.js";
 import { readSafetensors } from "../torch/safetensors.js";
 import { liveTensors } from "../torch/scope.js";
 import { write } from "../training/writing.js";
@@ -17,7 +17,7 @@ describe.each(["tiny-t5", "tiny-t5-gated"])("%s", (name) => {
   it.each([false, true])("gives the logits, loss and gradients of transformers (recompute: %s)", (recompute) => {
     using network = openT5(folder);
     const before = liveTensors();
-    const loss = backward(() => {
+    const loss = descend(() => {
       const { logits, loss } = t5Loss(network, summary, { ...EXACT, recompute });
       expect(largestDifference(logits, expected.get("logits"))).toBeLessThan(1e-4);
       return loss;
@@ -31,7 +31,7 @@ describe.each(["tiny-t5", "tiny-t5-gated"])("%s", (name) => {
 
   it("stays close in bf16", () => {
     using network = openT5(folder);
-    const gap = Math.abs(backward(() => t5Loss(network, summary, { ...EXACT, dtype: "bfloat16" }).loss) - summary.loss);
+    const gap = Math.abs(descend(() => t5Loss(network, summary, { ...EXACT, dtype: "bfloat16" }).loss) - summary.loss);
     expect(gap).toBeGreaterThan(1e-6);
     expect(gap).toBeLessThan(0.05);
   });
@@ -41,6 +41,7 @@ describe.each(["tiny-t5", "tiny-t5-gated"])("%s", (name) => {
     const before = liveTensors();
     const sources = packTokens(summary.sources.map((ids) => ({ ids })));
     expect(await write(network, { sources, decoding }, IDLE_JOB)).toEqual(ids);
+    forgetPrepared();
     expect(liveTensors()).toBe(before);
   });
 });

@@ -1,12 +1,14 @@
 // T5's encoder and decoder on packed batches, under transformers' names. t5-decoding.ts runs the decoder token by token.
 import type { T5Spec } from "../messages.js";
+import { attend } from "../torch/attend.js";
 import { recompute } from "../torch/autograd.js";
 import { integers } from "../torch/create.js";
-import { dropout, Embedding, linear } from "../torch/layers.js";
+import { addDropped, dropout, Embedding } from "../torch/layers.js";
+import { linear, type Weights } from "../torch/linear.js";
 import { Parameters } from "../torch/parameters.js";
 import { tidy } from "../torch/scope.js";
-import { cat, DTYPES, type Tensor } from "../torch/tensor.js";
-import { AttentionBlock, attend, FeedForwardBlock, PositionBias, projection, rmsNorm } from "./t5-layers.js";
+import { DTYPES, type Tensor } from "../torch/tensor.js";
+import { AttentionBlock, FeedForwardBlock, type Norm, PositionBias, projection, rmsNorm } from "./t5-layers.js";
 import type { Pass } from "./text-network.js";
 
 export interface Packed {
@@ -30,7 +32,7 @@ export interface T5Layer {
 export interface T5Stack {
   layers: T5Layer[];
   bias: PositionBias;
-  norm: (x: Tensor) => Tensor;
+  norm: Norm;
 }
 
 function createStack(parameters: Parameters, spec: T5Spec, isDecoder: boolean): T5Stack {
@@ -50,31 +52,13 @@ function createStack(parameters: Parameters, spec: T5Spec, isDecoder: boolean): 
   return { layers, bias, norm: rmsNorm(parameters.under("final_layer_norm"), spec) };
 }
 
-/** Each row's tokens attend to the same row of `memory`. */
-function attendByRow(
-  block: AttentionBlock,
-  asking: States,
-  memory: States,
-  biases: Tensor[],
-  dropping: number,
-): Tensor {
-  const byRow = (name: "q" | "k" | "v", { x, lengths }: States): Tensor[] =>
-    block
-      .project(name, x)
-      .split(lengths)
-      .map((row) => row.transpose(0, 1));
-  const [queries, keys, values] = [byRow("q", asking), byRow("k", memory), byRow("v", memory)];
-  const mixed = queries.map((q, row) => attend(q, [keys[row]!, values[row]!], biases[row], dropping).transpose(0, 1));
-  return block.output(cat(mixed).to(asking.x.dtype));
-}
-
 export class T5 implements Disposable {
   readonly spec: T5Spec;
   readonly parameters: Parameters;
   readonly decoder: T5Stack;
   readonly #encoder: T5Stack;
   readonly #words: Embedding;
-  readonly #head: (x: Tensor) => Tensor;
+  readonly #head: Weights;
 
   constructor(spec: T5Spec, device: string) {
     this.spec = spec;
@@ -82,9 +66,7 @@ export class T5 implements Disposable {
     this.#words = new Embedding(this.parameters.under("shared"), spec.vocabulary, spec.width);
     this.#encoder = createStack(this.parameters.under("encoder"), spec, false);
     this.decoder = createStack(this.parameters.under("decoder"), spec, true);
-    this.#head = spec.tied
-      ? (x) => linear(x, this.#words.weight)
-      : projection(this.parameters.under("lm_head"), spec.width, spec.vocabulary);
+    this.#head = spec.tied ? this.#words : projection(this.parameters.under("lm_head"), spec.width, spec.vocabulary);
   }
 
   embed(ids: ArrayLike<number>): Tensor {
@@ -102,31 +84,37 @@ export class T5 implements Disposable {
 
   /** From the decoder's final states. */
   toLogits(x: Tensor): Tensor {
-    return this.#head(this.spec.tied ? x.mul(this.spec.width ** -0.5) : x).to("float32");
+    return linear(this.spec.tied ? x.mul(this.spec.width ** -0.5) : x, [this.#head]).to("float32");
   }
 
   #run(stack: T5Stack, { ids, lengths }: Packed, memory: States | undefined, pass: Pass): Tensor {
     const dropping = pass.training ? this.spec.dropout : 0;
-    const biasesOf = (): Tensor[] => lengths.map((length) => stack.bias.forward(length, length));
-    const through = ({ self, cross, feedForward }: T5Layer, input: Tensor, biases: Tensor[]): Tensor => {
-      const normed = (block: Pick<T5Stack, "norm">, x: Tensor): States => ({
-        x: block.norm(x).to(pass.dtype),
-        lengths,
-      });
-      const own = normed(self, input);
-      let x = input.add(dropout(attendByRow(self, own, own, biases, dropping), dropping));
-      if (cross && memory) x = x.add(dropout(attendByRow(cross, normed(cross, x), memory, [], dropping), dropping));
-      return x.add(dropout(feedForward.forward(normed(feedForward, x).x, dropping), dropping));
+    const how = { queries: lengths, keys: lengths, scale: 1, dropping };
+    const biasOf = (): Tensor => stack.bias.forward(Math.max(...lengths));
+    const through = ({ self, cross, feedForward }: T5Layer, input: Tensor, bias: Tensor): Tensor => {
+      let x = input;
+      const add = (block: { norm: Norm }, forward: (normed: Tensor) => Tensor): void => {
+        x = tidy(() => addDropped(x, forward(block.norm(x).to(pass.dtype)), dropping));
+      };
+      add(self, (own) => self.output(attend(self.project(own, "q", "k", "v"), { ...how, bias, causal: !!memory })));
+      if (cross && memory) {
+        const recalled = cross.project(memory.x, "k", "v");
+        add(cross, (own) =>
+          cross.output(attend([...cross.project(own, "q"), ...recalled], { ...how, keys: memory.lengths })),
+        );
+      }
+      add(feedForward, (own) => feedForward.forward(own, dropping));
+      return x;
     };
     return tidy(() => {
       // A recomputed layer passes gradients to its input and parameters only, so the decoder's cannot be recomputed.
-      const shared = pass.recompute && !memory ? undefined : biasesOf();
+      const shared = pass.recompute && !memory ? undefined : biasOf();
       let x = dropout(this.embed(ids), dropping);
       for (const layer of stack.layers) {
         using input = x;
         x = shared
           ? tidy(() => through(layer, input, shared))
-          : recompute((own) => through(layer, own, biasesOf()), input);
+          : recompute((own) => through(layer, own, biasOf()), input);
       }
       return dropout(stack.norm(x), dropping).to(pass.dtype);
     });
@@ -134,10 +122,10 @@ export class T5 implements Disposable {
 
   /** About how many bytes a training pass holds for one row. */
   activationBytes(sourceLength: number, targetLength: number, pass: Pass): number {
-    const { width, feedForwardWidth, heads, gated, encoderLayers, decoderLayers, vocabulary } = this.spec;
-    const token = DTYPES[pass.dtype].bytes * (gated ? 5 : 3) * feedForwardWidth + 50 * width;
-    const encoder = (pass.recompute ? 2 : encoderLayers + 1) * sourceLength * (token + 9 * heads * sourceLength);
-    const decoder = targetLength * (token + 9 * heads * (sourceLength + targetLength)) + 8 * width * sourceLength;
+    const { width, feedForwardWidth, gated, encoderLayers, decoderLayers, vocabulary } = this.spec;
+    const token = DTYPES[pass.dtype].bytes * (gated ? 5 : 2) * feedForwardWidth + 44 * width;
+    const encoder = (pass.recompute ? 2 : encoderLayers + 1) * sourceLength * token;
+    const decoder = targetLength * (token + 20 * width) + 8 * width * sourceLength;
     return encoder + decoderLayers * decoder + 16 * targetLength * vocabulary;
   }
 

@@ -8,7 +8,7 @@ export interface Pass {
   /** Turns dropout on. */
   training: boolean;
   /** The type of the large matrix products. Weights, sums and normalisation stay in float32. */
-  dtype: "float32" | "bfloat16";
+  dtype: "float32" | "bfloat16" | "float16";
   /** Keep only each layer's input, and compute the rest again for the backward pass. */
   recompute: boolean;
 }

@@ -5,6 +5,7 @@ import { uniform, zeros } from "../torch/create.js";
 import { dropout, Embedding, Linear } from "../torch/layers.js";
 import type { Parameters } from "../torch/parameters.js";
 import { cat, op, stack, type Tensor } from "../torch/tensor.js";
+import { sumRows } from "./packing.js";
 import type { Head, TextNetwork } from "./text-network.js";
 
 const WORD_WIDTH = 200;
@@ -44,7 +45,7 @@ export class EmbeddingSum extends WordNetwork implements TextNetwork {
   protected readonly dropout = 0;
 
   read(words: Tensor, lengths: readonly number[]): Tensor {
-    return stack(words.split(lengths).map((row) => row.sum(0)));
+    return sumRows(words, lengths);
   }
 }
 

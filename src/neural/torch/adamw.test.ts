@@ -16,9 +16,7 @@ it("takes the steps of torch.optim.AdamW, with groups, a schedule and clipping",
   ]);
   for (let step = 0; step < 5; step++) {
     backward(() => a.matmul(b).mul(a.matmul(b)).sum());
-    const norm = optimizer.gradientNorm();
-    expect(norm).toBeCloseTo(expected.norms[step], 4);
-    optimizer.step(1 / (step + 1), Math.min(1, 15 / norm));
+    expect(optimizer.step(1 / (step + 1), 15).item()).toBeCloseTo(expected.norms[step], 4);
   }
   expect(largestDifference(a, floats(expected.a, [2, 2]))).toBeLessThan(1e-6);
   expect(largestDifference(b, floats(expected.b))).toBeLessThan(1e-6);

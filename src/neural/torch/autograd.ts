@@ -50,17 +50,20 @@ function replay({ forward, input, output, randomState }: Segment): void {
   if (input.requiresGrad) binding.backward(input, start.grad()!);
 }
 
-/** Adds the gradient of the scalar that `compute` returns to every tensor that requires one, and returns the scalar. */
-export function backward(compute: () => Tensor): number {
+/**
+ * Adds the gradient of the scalar that `compute` returns, times `scale`, to every tensor that requires one. Returns the
+ * scalar, which stays on its device.
+ */
+export function backward(compute: () => Tensor, scale?: Tensor): Tensor {
   const own: Segment[] = [];
   segments = own;
   try {
     return tidy(() => {
       const result = compute();
       segments = undefined;
-      binding.backward(result);
+      binding.backward(result, scale);
       for (const segment of own.toReversed()) tidy(() => replay(segment));
-      return result.item();
+      return result.detach();
     });
   } finally {
     segments = undefined;

@@ -1,4 +1,4 @@
-// The functions of native/binding.cpp. Only this folder calls them.
+// The functions of native/binding/binding.cpp. Only this folder calls them.
 import { PatentlabError } from "../../errors.js";
 
 export interface Handle {
@@ -34,6 +34,7 @@ interface Binding {
   threads(): number;
   setThreads(count: number): void;
   cudaDevices(): number;
+  useAccelerator(index: number): void;
   hasMps(): boolean;
   acceleratorMemory(index: number): [free: number, total: number];
 }

@@ -15,7 +15,20 @@ export function zeros(shape: Shape, dtype: DType = "float32", device: string = "
   return full(shape, 0, dtype, device);
 }
 
+let draws = true;
+
+/** While `build` runs, `normal` leaves its tensors unset. Drawing a large network's weights takes most of a second. */
+export function withoutDrawing<T>(build: () => T): T {
+  draws = false;
+  try {
+    return build();
+  } finally {
+    draws = true;
+  }
+}
+
 export function normal(shape: Shape, deviation: number = 1, device: string = "cpu"): Tensor {
+  if (!draws) return empty(shape, "float32", device);
   return op("normal.float_float", [0, deviation, shape], { device });
 }
 
@@ -33,11 +46,17 @@ export function fromBytes(view: ArrayBufferView, dtype: DType, shape: Shape): Te
   });
 }
 
+/** From pinned memory, a copy to a GPU joins its queue, and the host does not wait for the queue to empty. */
+function upload(tensor: Tensor, device: string): Tensor {
+  if (!device.startsWith("cuda")) return tensor.toDevice(device);
+  return op("to.device", [op("pin_memory", [tensor]), device, DTYPES[tensor.dtype].code], { non_blocking: true });
+}
+
 export function floats(values: ArrayLike<number>, shape: Shape = [values.length], device: string = "cpu"): Tensor {
-  return tidy(() => fromBytes(Float32Array.from(values), "float32", shape).toDevice(device));
+  return tidy(() => upload(fromBytes(new Float32Array(values), "float32", shape), device));
 }
 
 /** An int64 tensor, as indices and labels must be. */
 export function integers(values: ArrayLike<number>, shape: Shape = [values.length], device: string = "cpu"): Tensor {
-  return tidy(() => fromBytes(Int32Array.from(values), "int32", shape).to("int64").toDevice(device));
+  return tidy(() => upload(fromBytes(new Int32Array(values), "int32", shape).to("int64"), device));
 }

@@ -5,14 +5,22 @@ import { PatentlabError } from "../../errors.js";
 import { binding } from "./binding.js";
 import { zeros } from "./create.js";
 import { tidy } from "./scope.js";
-import { op } from "./tensor.js";
+import { type DType, op } from "./tensor.js";
 
 export const torchVersion = (): string => binding.version();
 export const threadCount = (): number => binding.threads();
 
-/** libtorch takes every physical core of the machine, even where this process may use fewer. */
-export function limitThreadsToQuota(): void {
-  if (!process.env.OMP_NUM_THREADS) binding.setThreads(Math.min(threadCount(), availableParallelism()));
+/** libtorch takes every physical core of the machine, even where this process may use fewer, or other ranks share them. */
+export function limitThreadsToQuota(sharers: number = 1): void {
+  if (process.env.OMP_NUM_THREADS) return;
+  binding.setThreads(Math.max(1, Math.floor(Math.min(threadCount(), availableParallelism()) / sharers)));
+}
+
+let ownGpu: number | undefined;
+
+/** Makes `auto` and `cuda` mean this GPU, as they do for a rank. */
+export function preferDevice(index: number): void {
+  ownGpu = index;
 }
 
 /** The devices that work here, best first. */
@@ -28,11 +36,23 @@ export function chooseDevice(request: string = "auto"): string {
     throw new PatentlabError("usage", `There is no device called "${request}". Choose auto, cpu, cuda, cuda:N or mps.`);
   }
   const devices = availableDevices();
-  const device = name === "auto" ? devices[0]! : name === "cuda" ? "cuda:0" : name;
-  if (devices.includes(device)) return device;
+  if (ownGpu !== undefined && name.startsWith("cuda:")) {
+    throw new PatentlabError(
+      "usage",
+      "Each rank takes a GPU of its own. Give --device cuda, and choose the GPUs with CUDA_VISIBLE_DEVICES.",
+    );
+  }
+  // A scheduler may show each rank its own GPU alone.
+  const gpu = `cuda:${process.env.SLURM_LOCALID && binding.cudaDevices() === 1 ? 0 : (ownGpu ?? 0)}`;
+  const best = devices[0]!.startsWith("cuda") ? gpu : ownGpu === undefined ? devices[0]! : "cpu";
+  const device = name === "auto" ? best : name === "cuda" ? gpu : name;
+  if (devices.includes(device)) {
+    if (device.startsWith("cuda:")) binding.useAccelerator(Number(device.slice("cuda:".length)));
+    return device;
+  }
   throw new PatentlabError(
     "runtime",
-    `The device ${request} is not available: this PyTorch sees ${devices.join(", ")}. Use --device auto, or see \`patentlab runtime doctor\`.`,
+    `The device ${device} is not available: this PyTorch sees ${devices.join(", ")}. Use --device auto, or see \`patentlab runtime doctor\`.`,
   );
 }
 
@@ -44,19 +64,24 @@ function cpuHas(fact: string): boolean {
   return cpuFacts.has(fact);
 }
 
-let oneDnnIsFaster: boolean | undefined;
+let oneDnnTypes: Set<DType> | undefined;
 
-/** PyTorch gives float32 products to MKL, which leaves AVX-512 unused on AMD's processors. oneDNN uses it. */
-export function prefersOneDnn(): boolean {
+/** Whether oneDNN has fast products of this type on this CPU. */
+export function hasOneDnn(dtype: DType): boolean {
   try {
-    oneDnnIsFaster ??=
-      cpuHas("AuthenticAMD") && cpuHas("avx512f") && op<boolean>("mkldnn::_is_mkldnn_bf16_supported", []);
+    oneDnnTypes ??= new Set([
+      ...(op<boolean>("mkldnn::_is_mkldnn_bf16_supported", []) && cpuHas("avx512f") ? (["bfloat16"] as const) : []),
+      ...(cpuHas("avx2") ? (["float32"] as const) : []),
+    ]);
   } catch {
     // This PyTorch was built without oneDNN.
-    oneDnnIsFaster = false;
+    oneDnnTypes = new Set();
   }
-  return oneDnnIsFaster;
+  return oneDnnTypes.has(dtype);
 }
+
+/** PyTorch gives float32 products to MKL, which leaves AVX-512 unused on AMD's processors. oneDNN uses it. */
+export const prefersOneDnn = (): boolean => cpuHas("AuthenticAMD") && cpuHas("avx512f");
 
 /** Whether the device multiplies bf16 natively. Where it is emulated, it is slower than float32. */
 export function hasFastBf16(device: string): boolean {
@@ -74,6 +99,12 @@ export function hasFastBf16(device: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** bf16 where it is native, float16 on older GPUs such as the V100, and otherwise float32. */
+export function fastestDtype(device: string): "float32" | "bfloat16" | "float16" {
+  if (hasFastBf16(device)) return "bfloat16";
+  return device.startsWith("cuda") ? "float16" : "float32";
 }
 
 /** The bytes of memory that the device has, or that this process's container allows. */

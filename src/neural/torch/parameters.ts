@@ -1,5 +1,6 @@
 import { PatentlabError } from "../../errors.js";
 import { noGrad } from "./autograd.js";
+import { forgetPrepared } from "./inference.js";
 import { tidy } from "./scope.js";
 import { dispose, type Tensor } from "./tensor.js";
 
@@ -43,6 +44,7 @@ export class Parameters implements Disposable {
 
   /** Gives every parameter the value of the same name. `source` says where they came from, for errors. */
   load(values: ReadonlyMap<string, Tensor>, source: string): void {
+    forgetPrepared();
     for (const [name, parameter] of this.named()) {
       const value = values.get(name);
       if (String(value?.shape) !== String(parameter.shape)) {
@@ -54,6 +56,7 @@ export class Parameters implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    forgetPrepared();
     dispose(this.list());
   }
 }

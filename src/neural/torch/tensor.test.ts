@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { descend } from "../../../test/support/networks.js";
 import { backward, noGrad, recompute } from "./autograd.js";
 import { floats, fromBytes, full, integers, normal } from "./create.js";
 import { chooseDevice, seedRandom } from "./device.js";
-import { dropout, Linear } from "./layers.js";
+import { addDropped, dropout, Linear } from "./layers.js";
 import { Parameters } from "./parameters.js";
 import { liveTensors, tidy } from "./scope.js";
 import { dispose, op } from "./tensor.js";
@@ -65,7 +66,7 @@ it("never gives two live tensors the same memory", () => {
 describe("gradients", () => {
   it("add up, and are not recorded under noGrad", () => {
     const x = floats([1, 2]).requireGrad();
-    for (let i = 0; i < 2; i++) expect(backward(() => x.mul(x).sum())).toBe(5);
+    for (let i = 0; i < 2; i++) expect(backward(() => x.mul(x).sum()).item()).toBe(5);
     expect(values(x.grad())).toEqual([4, 8]);
     expect(noGrad(() => x.mul(2).requiresGrad)).toBe(false);
   });
@@ -77,12 +78,25 @@ describe("gradients", () => {
       const layers = [0, 1, 2].map((index) => new Linear(parameters.under(index), 8, 8));
       const x = normal([4, 8]).requireGrad();
       const before = liveTensors();
-      backward(() => layers.reduce((h, one) => through((y) => dropout(one.forward(y).tanh(), 0.3), h), x.mul(2)).sum());
+      descend(() => layers.reduce((h, one) => through((y) => dropout(one.forward(y).tanh(), 0.3), h), x.mul(2)).sum());
       expect(liveTensors()).toBe(before);
       return [normal([1]), ...[x, ...parameters.list()].map((tensor) => tensor.grad())].map(values);
     };
     expect(gradients(recompute)).toEqual(gradients((forward, input) => forward(input)));
   });
+});
+
+it("drops elements independently at the rate asked for, and takes the gradient through the same ones", () => {
+  seedRandom(1);
+  const [x, residual] = [3, 10].map((value) => full([200_001], value).requireGrad());
+  const result = addDropped(residual, x, 0.25);
+  backward(() => result.sum());
+  expect(new Set(values(result))).toEqual(new Set([10, 14]));
+  expect(values(x.grad().mul(3).add(residual.grad().mul(10)))).toEqual(values(result));
+  const dropped = values(result).map((value) => value === 10);
+  const share = (holds) => dropped.filter(holds).length / dropped.length;
+  expect(share(Boolean)).toBeCloseTo(0.25, 2);
+  for (const gap of [1, 2, 768, 4096]) expect(share((is, i) => is && dropped[i + gap])).toBeCloseTo(0.0625, 2);
 });
 
 it("names the devices there are", () => {

@@ -58,8 +58,8 @@ export async function attribute(network: Classifier, request: AttributeRequest, 
         return x.add(normal(x.shape, noise, device).mul(sizes)).requireGrad();
       });
       const [words, fields] = network.text ? [inputs[0], inputs.slice(1)] : [undefined, inputs];
-      const value = backward(() => logOdds(network.fromEmbeddings(words, [length], fields, pass), request.label));
-      return { value, slopes: cat(inputs.map((x, i) => x.grad()!.mul(path[i]!.step).sum(1))).floats() };
+      const score = backward(() => logOdds(network.fromEmbeddings(words, [length], fields, pass), request.label));
+      return { value: score.item(), slopes: cat(inputs.map((x, i) => x.grad()!.mul(path[i]!.step).sum(1))).floats() };
     });
   }
 

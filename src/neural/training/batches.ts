@@ -77,19 +77,20 @@ export class BatchReader extends TokenReader {
   }
 
   /** [rows, fields]. With `hiding`, some metadata is made unknown at random. */
-  fields(rows: readonly number[], hiding?: Random): Tensor {
+  fields(rows: readonly number[], hiding?: (row: number) => Random): Tensor {
     const width = this.#fields.length;
     const values = rows.flatMap((row) => {
       const hidden: boolean[] = [];
+      const random = width > 0 ? hiding?.(row) : undefined;
       return this.#fields.map(({ source }, field) => {
-        hidden[source] ??= hiding !== undefined && hiding.next() < HIDDEN_SHARE;
+        hidden[source] ??= random !== undefined && random.next() < HIDDEN_SHARE;
         return hidden[source] ? 0 : this.#rows.fields[row * width + field]!;
       });
     });
     return floats(values, [rows.length, width], this.#device);
   }
 
-  read(rows: readonly number[], hiding?: Random): Batch {
+  read(rows: readonly number[], hiding?: (row: number) => Random): Batch {
     const { ids, lengths } = this.pack(rows);
     return { ids: integers(ids, undefined, this.#device), lengths, fields: this.fields(rows, hiding) };
   }

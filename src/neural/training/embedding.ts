@@ -1,37 +1,41 @@
 // The vectors of a pooled encoder, for search and for a head that learns on a frozen encoder.
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
-import type { TokenRows } from "../messages.js";
-import { EXACT, type TextNetwork } from "../networks/text-network.js";
+import type { RequestOf } from "../messages.js";
+import type { TextNetwork } from "../networks/text-network.js";
 import { floats, integers } from "../torch/create.js";
+import { infer } from "../torch/inference.js";
 import type { Tensor } from "../torch/tensor.js";
 import { rowsFrom, TokenReader } from "./batches.js";
 import type { Job } from "./job.js";
-import { forEachPart } from "./memory.js";
+import { inferencePass } from "./precision.js";
+import { joinRows, rowsOf, scoreInRounds } from "./scoring.js";
 
 /** Smaller parts than memory would allow stay in a CPU's cache. */
 const CPU_COST_FACTOR = 3;
 
-async function embedFrom(
+async function* embedFrom(
   first: number,
   encoder: TextNetwork,
-  tokens: TokenRows,
+  { tokens, precision }: RequestOf<"embed">,
   job: Job,
-  take: (vectors: Float32Array, row: number) => void,
-): Promise<void> {
+): AsyncGenerator<Float32Array[]> {
   const { parameters } = encoder;
+  const pass = inferencePass(precision, parameters.device);
   using reader = new TokenReader(tokens);
   const factor = parameters.device === "cpu" ? CPU_COST_FACTOR : 1;
-  const cost = (row: number): number => factor * encoder.activationBytes(reader.lengthOf(row), EXACT);
-  await forEachPart(rowsFrom(first, tokens.lengths.length), cost, parameters, job, (part) => {
-    const { ids, lengths } = reader.pack(part);
-    take(encoder.read(encoder.embed(integers(ids, undefined, parameters.device)), lengths, EXACT).floats(), part[0]!);
-  });
+  const cost = (row: number): number => factor * encoder.activationBytes(reader.lengthOf(row), pass);
+  const score = (part: number[]): Float32Array[] =>
+    infer(() => {
+      const { ids, lengths } = reader.pack(part);
+      return rowsOf(encoder.read(encoder.embed(integers(ids, undefined, parameters.device)), lengths, pass));
+    });
+  yield* scoreInRounds({ rows: rowsFrom(first, tokens.lengths.length), cost, parameters, score }, job);
 }
 
-export async function embed(encoder: TextNetwork, tokens: TokenRows, job: Job): Promise<Float32Array> {
-  const all = new Float32Array(tokens.lengths.length * encoder.width);
-  await embedFrom(0, encoder, tokens, job, (vectors, row) => all.set(vectors, row * encoder.width));
-  return all;
+export async function embed(encoder: TextNetwork, request: RequestOf<"embed">, job: Job): Promise<Float32Array> {
+  const vectors: Float32Array[] = [];
+  for await (const round of embedFrom(0, encoder, request, job)) for (const vector of round) vectors.push(vector);
+  return joinRows(vectors);
 }
 
 /** Every row's vector in a file, so that a cohort of any size is read by the encoder once. */
@@ -45,14 +49,16 @@ export class VectorFile implements Disposable {
   }
 
   /** Adds the rows that the file lacks. */
-  async fill(tokens: TokenRows, job: Job): Promise<void> {
+  async fill(request: RequestOf<"embed">, job: Job): Promise<void> {
     const rowBytes = 4 * this.#encoder.width;
     const present = Math.floor(fstatSync(this.#descriptor).size / rowBytes);
     ftruncateSync(this.#descriptor, present * rowBytes);
-    await embedFrom(present, this.#encoder, tokens, { ...job, emit() {} }, (vectors, row) => {
-      writeFileSync(this.#descriptor, vectors);
-      job.emit({ type: "embedded", rows: row + vectors.byteLength / rowBytes, total: tokens.lengths.length });
-    });
+    let rows = present;
+    for await (const vectors of embedFrom(present, this.#encoder, request, { ...job, emit() {} })) {
+      writeFileSync(this.#descriptor, joinRows(vectors));
+      rows += vectors.length;
+      job.emit({ type: "embedded", rows, total: request.tokens.lengths.length });
+    }
   }
 
   /** [rows, width] */

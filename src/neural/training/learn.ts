@@ -1,29 +1,20 @@
-// What every objective does around the loop: the number format, the optimizer's groups, and the check of memory.
+// What every objective does around the loop: the optimizer's groups, the check of memory, and the fingerprint.
 import { createHash } from "node:crypto";
-import type { Precision, Recipe, RunRequest, TrainResult } from "../messages.js";
-import type { Pass } from "../networks/text-network.js";
+import type { Recipe, RunRequest, TrainResult } from "../messages.js";
 import type { ParameterGroup } from "../torch/adamw.js";
-import { hasFastBf16, threadCount } from "../torch/device.js";
+import { threadCount } from "../torch/device.js";
 import type { Parameters } from "../torch/parameters.js";
 import { rowsFrom } from "./batches.js";
 import type { Job } from "./job.js";
 import { type Objective, TrainingRun } from "./loop.js";
 import { requireRoom } from "./memory.js";
-
-export function dtypeFor(precision: Precision, device: string): Pass["dtype"] {
-  return precision === "bf16" || (precision === "auto" && hasFastBf16(device)) ? "bfloat16" : "float32";
-}
-
-export function trainingPass({ precision, gradientCheckpointing }: Recipe, device: string): Pass {
-  return { training: true, dtype: dtypeFor(precision, device), recompute: gradientCheckpointing };
-}
+import { precisionOf } from "./precision.js";
 
 export interface Lesson extends Omit<Objective, "groups" | "fingerprint" | "trainCount"> {
   /** The parameters that learn at the recipe's `lr`. The rest take its `headLr`. */
   body: Parameters | undefined;
   /** The network's description and the data, which a checkpoint cannot outlive. */
   identity: [spec: object, ...data: NodeJS.ArrayBufferView[]];
-  dtype: Pass["dtype"];
 }
 
 /** Biases and the scales of norms do not decay. */
@@ -38,7 +29,7 @@ function groupsOf({ parameters, body }: Lesson, { lr, headLr, weightDecay }: Rec
   );
 }
 
-/** The rates and the ways of saving memory may change on resuming. */
+/** The rates, the number of ranks and the ways of saving memory may change on resuming. */
 function fingerprintOf([spec, ...data]: Lesson["identity"], { trainCount, recipe }: RunRequest): string {
   const { epochs, lastEpoch, batchSize, balance, seed } = recipe;
   const hash = createHash("sha256").update(
@@ -52,13 +43,16 @@ export async function learn(lesson: Lesson, request: RunRequest, job: Job): Prom
   const { trainCount, recipe, folder, checkpointSeconds } = request;
   const { parameters, validationCount, cost, dtype } = lesson;
   const dearest = rowsFrom(0, trainCount + validationCount).reduce((most, row) => Math.max(most, cost(row)), 0);
-  requireRoom(parameters, dearest, { ...recipe, batchSize: Math.min(recipe.batchSize, trainCount) });
+  requireRoom(parameters, dearest, {
+    ...recipe,
+    batchSize: Math.ceil(Math.min(recipe.batchSize, trainCount) / job.ranks.size),
+  });
 
   const groups = groupsOf(lesson, recipe);
   const objective = { ...lesson, groups, trainCount, fingerprint: fingerprintOf(lesson.identity, request) };
   const { device } = parameters;
-  const precision = dtype === "bfloat16" ? "bf16" : "fp32";
-  const hardware = { device, precision, threads: threadCount() };
+  const precision = precisionOf(dtype);
+  const hardware = { device, precision, threads: threadCount(), ranks: job.ranks.size };
   using run = new TrainingRun(objective, { recipe, folder, checkpointSeconds, hardware }, job);
   return { ...(await run.finish()), device, precision };
 }

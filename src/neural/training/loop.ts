@@ -2,27 +2,23 @@
 // checkpoint is only ever taken between steps, so a resumed run ends with the weights of an unbroken one.
 import { existsSync } from "node:fs";
 import { PatentlabError } from "../../errors.js";
-import { hashToUnit, Random } from "../../random.js";
 import type { EpochRecord, NeuralEvent, Recipe, TrainResult } from "../messages.js";
-import { AdamW, type ParameterGroup } from "../torch/adamw.js";
-import { backward } from "../torch/autograd.js";
-import { seedRandom } from "../torch/device.js";
-import type { Parameters } from "../torch/parameters.js";
-import type { Tensor } from "../torch/tensor.js";
+import { tidy } from "../torch/scope.js";
+import { dispose, stack, type Tensor } from "../torch/tensor.js";
 import { Checkpoints, type Position } from "./checkpoints.js";
-import { type Job, yieldTo } from "./job.js";
-import { partBudget, splitByCost, splitByCount } from "./memory.js";
+import type { Job } from "./job.js";
+import { Learner, type Loss } from "./learner.js";
 
 const WARM_UP_SHARE = 0.1;
 /** A forward pass against a whole training step. */
 const VALIDATION_COST = 1 / 3;
 /** The first step also pays for start-up, so the estimate waits for a second one unless the first took this long. */
 const LONG_STEP_SECONDS = 20;
+/** Reading the losses makes the host wait for a GPU, so it is done only this often. */
+const GPU_REPORT_SECONDS = 1;
 
 /** What is to be learned. */
-export interface Objective {
-  parameters: Parameters;
-  groups: ParameterGroup[];
+export interface Objective extends Loss {
   /** Tells this run's checkpoints from those of other data or settings. */
   fingerprint: string;
   /** The training rows are numbered from 0, and the validation rows follow them. */
@@ -30,10 +26,6 @@ export interface Objective {
   validationCount: number;
   /** `trainCount` rows in the order of one epoch. */
   order(epoch: number): Int32Array;
-  /** The bytes that a row's activations take. It also stands for the row's share of the time. */
-  cost(row: number): number;
-  /** The summed loss of some training rows. */
-  loss(rows: readonly number[], random: Random): Tensor;
   validate(): Promise<EpochRecord["validation"]>;
 }
 
@@ -58,23 +50,25 @@ export class TrainingRun implements Disposable {
   readonly #objective: Objective;
   readonly #options: RunOptions;
   readonly #job: Job;
-  readonly #optimizer: AdamW;
+  readonly #learner: Learner;
   readonly #checkpoints: Checkpoints;
-  readonly #partBudget: number;
   readonly #stepsPerEpoch: number;
   readonly #lastEpoch: number;
   #position: Position = { step: 0, epochLoss: 0, history: [], bestEpoch: 0 };
+  /** The latest steps, whose losses are still on the device. */
+  #unread: { loss: Tensor; rows: readonly number[] }[] = [];
   #savedAt = now();
-  #timedSteps = 0;
+  #readAt = now();
+  #timings = 0;
 
   constructor(objective: Objective, options: RunOptions, job: Job) {
     const { recipe, folder } = options;
     this.#objective = objective;
     this.#options = options;
     this.#job = job;
-    this.#optimizer = new AdamW(objective.groups);
-    this.#checkpoints = new Checkpoints(folder, objective.fingerprint, objective.parameters, this.#optimizer);
-    this.#partBudget = partBudget(objective.parameters);
+    this.#learner = new Learner(objective, recipe, job);
+    const { fingerprint, parameters } = objective;
+    this.#checkpoints = new Checkpoints(folder, fingerprint, parameters, this.#learner.state(), job.ranks);
     this.#stepsPerEpoch = Math.ceil(objective.trainCount / recipe.batchSize);
     this.#lastEpoch = recipe.lastEpoch ?? recipe.epochs;
   }
@@ -101,17 +95,22 @@ export class TrainingRun implements Disposable {
     const position = this.#position;
     const { batchSize } = this.#options.recipe;
     const order = this.#objective.order(epoch);
+    const patience = this.#objective.parameters.device === "cpu" ? 0 : GPU_REPORT_SECONDS;
+    this.#readAt = now();
     while (position.step < epoch * this.#stepsPerEpoch) {
       const start = (position.step % this.#stepsPerEpoch) * batchSize;
       const rows = [...order.subarray(start, start + batchSize)];
-      const started = now();
       await this.#step(rows);
-      if (!this.#estimate(rows, now() - started)) continue;
-      this.#job.emit({ type: "step", ...this.#progress(), epoch, loss: position.epochLoss / (start + rows.length) });
+      const done = start + rows.length;
+      if (done < order.length && now() - this.#readAt < patience) continue;
+      const [timed, since] = [this.#unread.flatMap((step) => step.rows), this.#readAt];
+      this.#readLosses();
+      if (!this.#estimate(timed, now() - since, done === order.length)) continue;
+      this.#job.emit({ type: "step", ...this.#progress(), epoch, loss: position.epochLoss / done });
     }
 
     const validation = await this.#objective.validate();
-    if (validation && !Number.isFinite(validation.loss)) throw this.#diverged();
+    if (validation && !Number.isFinite(validation.loss)) throw this.#diverged(position.step);
     const best = position.history[position.bestEpoch - 1]?.validation;
     const record = { epoch, trainLoss: position.epochLoss / order.length, validation };
     if (!validation || !best || validation.loss < best.loss) {
@@ -126,35 +125,33 @@ export class TrainingRun implements Disposable {
 
   async #step(rows: readonly number[]): Promise<void> {
     const { recipe, checkpointSeconds } = this.#options;
-    const objective = this.#objective;
     const { step } = this.#position;
-    seedRandom(hashToUnit(recipe.seed, `dropout ${step}`) * 2 ** 32, objective.parameters.device);
-    const random = new Random(recipe.seed, `step ${step}`);
-    const parts = recipe.accumulate
-      ? splitByCount(rows, recipe.accumulate)
-      : splitByCost(rows, objective.cost, this.#partBudget);
-    let loss = 0;
-    for (const part of parts) {
-      await yieldTo(this.#job);
-      loss += backward(() => objective.loss(part, random).div(rows.length));
-    }
-    const norm = this.#optimizer.gradientNorm();
-    if (!Number.isFinite(loss + norm)) throw this.#diverged();
+    using loss = await this.#learner.findGradients(rows, step);
     // Saved here, the weights are known to give a finite loss.
-    if (now() - this.#savedAt >= checkpointSeconds) this.#save();
-    this.#optimizer.step(
-      rateScale(recipe.schedule, step, recipe.epochs * this.#stepsPerEpoch),
-      Math.min(1, (recipe.maxGradientNorm ?? Number.POSITIVE_INFINITY) / norm),
-    );
+    if (now() - this.#savedAt >= checkpointSeconds && Number.isFinite(loss.item())) this.#save();
+    const rate = rateScale(recipe.schedule, step, recipe.epochs * this.#stepsPerEpoch);
+    this.#unread.push({ loss: this.#learner.update(loss, rate), rows });
     this.#position.step++;
-    this.#position.epochLoss += loss * rows.length;
+  }
+
+  #readLosses(): void {
+    const steps = this.#unread.splice(0);
+    if (steps.length === 0) return;
+    const tensors = steps.map(({ loss }) => loss);
+    const losses = tidy(() => stack(tensors).floats());
+    dispose(tensors);
+    this.#readAt = now();
+    for (const [index, loss] of losses.entries()) {
+      if (!Number.isFinite(loss)) throw this.#diverged(this.#position.step - steps.length + index + 1);
+      this.#position.epochLoss += loss * steps[index]!.rows.length;
+    }
   }
 
   /** Times the first steps to say how long the rest will take. Returns whether that has been said. */
-  #estimate(rows: readonly number[], seconds: number): boolean {
-    if (this.#timedSteps === 2) return true;
-    this.#timedSteps = seconds > LONG_STEP_SECONDS ? 2 : this.#timedSteps + 1;
-    if (this.#timedSteps < 2) return false;
+  #estimate(rows: readonly number[], seconds: number, endsEpoch: boolean): boolean {
+    if (this.#timings === 2) return true;
+    this.#timings = seconds > LONG_STEP_SECONDS || endsEpoch ? 2 : this.#timings + 1;
+    if (this.#timings < 2) return false;
     const { trainCount, validationCount, cost } = this.#objective;
     let epochCost = 0;
     for (let row = 0; row < trainCount + validationCount; row++) {
@@ -171,21 +168,22 @@ export class TrainingRun implements Disposable {
   }
 
   #save(): void {
+    this.#readLosses();
     this.#checkpoints.save(this.#position);
     this.#savedAt = now();
   }
 
-  #diverged(): PatentlabError {
+  #diverged(step: number): PatentlabError {
     const { file } = this.#checkpoints;
     const kept = existsSync(file) ? `The last good checkpoint is kept in ${file}.` : "There was no checkpoint yet.";
     return new PatentlabError(
       "runtime",
-      `The loss stopped being finite at step ${this.#position.step + 1}, so training ended. ${kept} Lower --lr and --head-lr.`,
+      `The loss stopped being finite at step ${step}, so training ended. ${kept} Lower --lr and --head-lr.`,
     );
   }
 
   [Symbol.dispose](): void {
-    this.#optimizer.clearGradients();
-    this.#optimizer[Symbol.dispose]();
+    dispose(this.#unread.map(({ loss }) => loss));
+    this.#learner[Symbol.dispose]();
   }
 }

@@ -2,14 +2,16 @@
 // random and 10% left. Training draws anew at each step. Scoring draws from the row's own ids, so that a text has the
 // same masks in any batch, and under any model with the same tokenizer.
 import { Random } from "../../random.js";
-import type { Guesses, MaskedLanguageSpec, RequestOf, TokenRows, TokenScores, TrainResult } from "../messages.js";
+import type { Guesses, MaskedLanguageSpec, RequestOf, TokenScores, TrainResult } from "../messages.js";
 import type { MaskedLanguageModel } from "../networks/masked-language-model.js";
 import { rowStarts } from "../networks/packing.js";
 import { EXACT } from "../networks/text-network.js";
+import { infer } from "../torch/inference.js";
 import { op, type Tensor } from "../torch/tensor.js";
 import { rowsFrom, TokenReader } from "./batches.js";
 import type { Job } from "./job.js";
-import { forEachPart } from "./memory.js";
+import { inferencePass } from "./precision.js";
+import { scoreRows } from "./scoring.js";
 import { learnTokens, scoreTokens, type TokenTask } from "./token-prediction.js";
 
 const CHOSEN_SHARE = 0.15;
@@ -33,12 +35,13 @@ function maskingTask(network: MaskedLanguageModel, reader: TokenReader, rowCount
     rowCount,
     countOf,
     cost: (row, pass) => network.activationBytes(reader.lengthOf(row), countOf(row), pass),
-    predict(rows, pass, random) {
+    predict(rows, pass, randomOf) {
       const { ids, lengths } = reader.pack(rows);
       const original = ids.slice();
       const places = rowStarts(lengths).flatMap((start, row) => {
         const own = ids.subarray(start, start + lengths[row]!);
-        return maskRow(own, network.spec, random ?? new Random(0, own.join())).map((place) => start + place);
+        const random = randomOf?.(rows[row]!) ?? new Random(0, own.join());
+        return maskRow(own, network.spec, random).map((place) => start + place);
       });
       return { logits: network.logits({ ids, lengths, places }, pass), truth: places.map((place) => original[place]!) };
     },
@@ -55,9 +58,14 @@ export async function trainMasked(
   return await learnTokens(maskingTask(network, reader, lengths.length), [network.spec, lengths], request, job);
 }
 
-export async function scoreMasked(network: MaskedLanguageModel, tokens: TokenRows, job: Job): Promise<TokenScores> {
+export async function scoreMasked(
+  network: MaskedLanguageModel,
+  { tokens, precision }: RequestOf<"scoreMasked">,
+  job: Job,
+): Promise<TokenScores> {
   using reader = new TokenReader(tokens);
-  return await scoreTokens(maskingTask(network, reader, tokens.lengths.length), 0, EXACT, job);
+  const pass = inferencePass(precision, network.parameters.device);
+  return await scoreTokens(maskingTask(network, reader, tokens.lengths.length), 0, pass, job);
 }
 
 export async function guess(
@@ -66,23 +74,26 @@ export async function guess(
   job: Job,
 ): Promise<Guesses[]> {
   using reader = new TokenReader(tokens);
-  const guesses: Guesses[] = [];
   const cost = (row: number): number => network.activationBytes(reader.lengthOf(row), hidden[row]!.length, EXACT);
-  await forEachPart(rowsFrom(0, hidden.length), cost, network.parameters, job, (part) => {
-    const { ids, lengths } = reader.pack(part);
-    const places = rowStarts(lengths).flatMap((start, i) => hidden[part[i]!]!.map((place) => start + place));
-    const masked = ids.slice();
-    for (const place of places) masked[place] = network.spec.maskId;
-    const scores = network.logits({ ids: masked, lengths, places }, EXACT).logSoftmax(1);
-    for (const [i, place] of places.entries()) {
-      const own = scores.select(0, i);
-      const [values, best] = op<[Tensor, Tensor]>("topk", [own, count]);
-      guesses.push({
-        ids: [...best.floats()],
-        logProbabilities: [...values.floats()],
-        own: own.select(0, ids[place]!).item(),
-      });
-    }
-  });
-  return guesses;
+  const score = (part: number[]): Guesses[][] =>
+    infer(() => {
+      const { ids, lengths } = reader.pack(part);
+      const byRow = rowStarts(lengths).map((start, i) => hidden[part[i]!]!.map((place) => start + place));
+      const [places, masked] = [byRow.flat(), ids.slice()];
+      for (const place of places) masked[place] = network.spec.maskId;
+      const scores = network.logits({ ids: masked, lengths, places }, EXACT).logSoftmax(1);
+      let next = 0;
+      const guessAt = (place: number): Guesses => {
+        const own = scores.select(0, next++);
+        const [values, best] = op<[Tensor, Tensor]>("topk", [own, count]);
+        return {
+          ids: [...best.floats()],
+          logProbabilities: [...values.floats()],
+          own: own.select(0, ids[place]!).item(),
+        };
+      };
+      return byRow.map((own) => own.map(guessAt));
+    });
+  const { parameters } = network;
+  return (await scoreRows({ rows: rowsFrom(0, hidden.length), cost, parameters, score }, job)).flat();
 }

@@ -4,6 +4,8 @@ import { Classifier } from "../networks/classifier.js";
 import { MaskedLanguageModel } from "../networks/masked-language-model.js";
 import { Embedder } from "../networks/pooled-encoder.js";
 import { T5 } from "../networks/t5.js";
+import { Ranks } from "../torch/collectives.js";
+import { withoutDrawing } from "../torch/create.js";
 import { chooseDevice, seedRandom } from "../torch/device.js";
 import { tidy } from "../torch/scope.js";
 import { readWeights } from "../torch/weights.js";
@@ -28,15 +30,23 @@ function createNetwork(spec: NetworkSpec, device: string): Networks[keyof Networ
   }
 }
 
-/** Builds a network from the seed, then gives it whatever weights the request names. */
-export function openNetwork({ spec, seed, device, weights }: OpenRequest): Networks[keyof Networks] {
+/** Builds a network from the seed, then gives it whatever weights the request names. Other ranks get them from rank 0. */
+export function openNetwork(
+  { spec, seed, device, weights }: OpenRequest,
+  ranks: Ranks = Ranks.ALONE,
+): Networks[keyof Networks] {
   seedRandom(hashToUnit(seed, "weights") * 2 ** 32);
-  const network = createNetwork(spec, chooseDevice(device));
-  if (!weights) return network;
-  tidy(() => {
-    const values = readWeights(weights.folder);
-    if (weights.kind === "saved") network.parameters.load(values, weights.folder);
-    else network.loadBackbone(values, weights.folder);
-  });
+  const build = (): Networks[keyof Networks] => createNetwork(spec, chooseDevice(device));
+  // Only a classifier has parts that a backbone does not fill.
+  const isFilled = weights && (weights.kind === "saved" || spec.kind !== "classifier");
+  const network = isFilled || !ranks.leads ? withoutDrawing(build) : build();
+  if (weights && ranks.leads) {
+    tidy(() => {
+      const values = readWeights(weights.folder);
+      if (weights.kind === "saved") network.parameters.load(values, weights.folder);
+      else network.loadBackbone(values, weights.folder);
+    });
+  }
+  ranks.share(network.parameters.list());
   return network;
 }

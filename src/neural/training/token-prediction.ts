@@ -3,13 +3,15 @@ import type { Random } from "../../random.js";
 import type { RunRequest, TokenScores, TrainResult } from "../messages.js";
 import { EXACT, type Pass } from "../networks/text-network.js";
 import { integers } from "../torch/create.js";
+import { infer } from "../torch/inference.js";
 import { crossEntropy } from "../torch/layers.js";
 import type { Parameters } from "../torch/parameters.js";
 import { op, type Tensor } from "../torch/tensor.js";
 import { epochOrder, rowsFrom } from "./batches.js";
 import type { Job } from "./job.js";
-import { type Lesson, learn, trainingPass } from "./learn.js";
-import { forEachPart } from "./memory.js";
+import { type Lesson, learn } from "./learn.js";
+import { trainingPass } from "./precision.js";
+import { piecesOf, scoreRows } from "./scoring.js";
 
 export interface TokenTask {
   parameters: Parameters;
@@ -17,35 +19,40 @@ export interface TokenTask {
   /** How many tokens are predicted in a row. */
   countOf(row: number): number;
   cost(row: number, pass: Pass): number;
-  /** Logits [predicted tokens, vocabulary] and the true ids, row after row. `random` is given in training. */
-  predict(rows: readonly number[], pass: Pass, random?: Random): { logits: Tensor; truth: ArrayLike<number> };
-}
-
-/** Scores the rows from `first` on. */
-export async function scoreTokens(task: TokenTask, first: number, pass: Pass, job: Job): Promise<TokenScores> {
-  const rows = rowsFrom(first, task.rowCount);
-  const counts = Int32Array.from(rows, task.countOf);
-  const [losses, hits] = [new Float64Array(rows.length), new Int32Array(rows.length)];
-  const cost = (row: number): number => task.cost(row, pass);
-  await forEachPart(rows, cost, task.parameters, job, (part) => {
-    const { logits, truth } = task.predict(part, pass);
-    const own = op("gather", [logits.logSoftmax(1), 1, integers(truth, [truth.length, 1], logits.device)]).floats();
-    const best = op("argmax", [logits, 1]).floats();
-    let token = 0;
-    for (const row of part) {
-      for (const end = token + counts[row - first]!; token < end; token++) {
-        losses[row - first]! -= own[token]!;
-        if (best[token] === truth[token]) hits[row - first]!++;
-      }
-    }
-  });
-  return { losses, counts, hits };
+  /** Logits [predicted tokens, vocabulary] and the true ids, row after row. `randomOf` is given in training. */
+  predict(
+    rows: readonly number[],
+    pass: Pass,
+    randomOf?: (row: number) => Random,
+  ): { logits: Tensor; truth: ArrayLike<number> };
 }
 
 function sum(values: Iterable<number>): number {
   let total = 0;
   for (const value of values) total += value;
   return total;
+}
+
+/** Scores the rows from `first` on. */
+export async function scoreTokens(task: TokenTask, first: number, pass: Pass, job: Job): Promise<TokenScores> {
+  const rows = rowsFrom(first, task.rowCount);
+  const score = (part: number[]): { loss: number; hits: number }[] =>
+    infer(() => {
+      const { logits, truth } = task.predict(part, pass);
+      const ids = integers(truth, [truth.length, 1], logits.device);
+      const byRow = (values: Tensor): number[] => piecesOf(values.floats(), part.map(task.countOf)).map(sum);
+      const hits = byRow(op("eq.Tensor", [op("argmax", [logits, 1, true]), ids]));
+      return byRow(op("gather", [logits.logSoftmax(1), 1, ids])).map((own, i) => ({ loss: -own, hits: hits[i]! }));
+    });
+  const scores = await scoreRows(
+    { rows, cost: (row) => task.cost(row, pass), parameters: task.parameters, score },
+    job,
+  );
+  return {
+    losses: Float64Array.from(scores, ({ loss }) => loss),
+    counts: Int32Array.from(rows, task.countOf),
+    hits: Int32Array.from(scores, ({ hits }) => hits),
+  };
 }
 
 export function learnTokens(
@@ -67,8 +74,8 @@ export function learnTokens(
     validationCount: rowCount - trainCount,
     order: (epoch) => epochOrder(new Int32Array(trainCount), epoch, recipe),
     cost: (row) => task.cost(row, pass),
-    loss(part, random) {
-      const { logits, truth } = task.predict(part, pass, random);
+    loss(part, randomOf) {
+      const { logits, truth } = task.predict(part, pass, randomOf);
       return crossEntropy(logits, integers(truth, undefined, parameters.device)).div(usualCount);
     },
     async validate() {

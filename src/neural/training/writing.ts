@@ -3,14 +3,15 @@ import type { Decoding, RequestOf, TrainResult } from "../messages.js";
 import { rowStarts } from "../networks/packing.js";
 import type { Packed, T5 } from "../networks/t5.js";
 import { T5Decoder } from "../networks/t5-decoding.js";
-import { EXACT } from "../networks/text-network.js";
+import type { Pass } from "../networks/text-network.js";
 import { noGrad } from "../torch/autograd.js";
 import { integers } from "../torch/create.js";
 import { op, type Tensor } from "../torch/tensor.js";
 import { rowsFrom, TokenReader } from "./batches.js";
 import { BeamSearch, type Continuations, repeatingTokens } from "./beam-search.js";
 import { type Job, yieldTo } from "./job.js";
-import { partBudget, splitByCost } from "./memory.js";
+import { inferencePass } from "./precision.js";
+import { scoreRows } from "./scoring.js";
 import { learnTokens, type TokenTask } from "./token-prediction.js";
 
 /** What the decoder reads while it is taught `targets`: each row moved on by one, behind the start token. */
@@ -54,9 +55,15 @@ function continuationsOf(scores: Tensor, written: readonly number[][], { beams, 
   }));
 }
 
-async function writeTogether(network: T5, source: Packed, decoding: Decoding, job: Job): Promise<number[][]> {
+async function writeTogether(
+  network: T5,
+  source: Packed,
+  decoding: Decoding,
+  pass: Pass,
+  job: Job,
+): Promise<number[][]> {
   const { startId, endId } = network.spec;
-  using decoder = new T5Decoder(network, source);
+  using decoder = new T5Decoder(network, source, decoding.maxTokens, pass);
   const searches = source.lengths.map(() => new BeamSearch(decoding, endId));
   /** Where each text's beams began in the step before. */
   const firstBeams = searches.map(() => 0);
@@ -77,18 +84,19 @@ async function writeTogether(network: T5, source: Packed, decoding: Decoding, jo
   }
 }
 
-export async function write(network: T5, { sources, decoding }: RequestOf<"write">, job: Job): Promise<number[][]> {
+export async function write(
+  network: T5,
+  { sources, decoding, precision }: RequestOf<"write">,
+  job: Job,
+): Promise<number[][]> {
   const { heads, headWidth, decoderLayers } = network.spec;
   using reader = new TokenReader(sources);
-  const rows = rowsFrom(0, sources.lengths.length);
-  // The keys and values that are kept, those of the step before, and what the encoder holds for one layer.
+  const { parameters } = network;
+  const pass = inferencePass(precision, parameters.device);
+  // The keys and values that are kept, twice while they are moved, and what the encoder holds for one layer.
   const cost = (row: number): number =>
-    8 * heads * headWidth * decoderLayers * (reader.lengthOf(row) + 3 * decoding.beams * decoding.maxTokens) +
-    network.activationBytes(reader.lengthOf(row), 0, { ...EXACT, recompute: true }) / 2;
-  const texts: number[][] = [];
-  for (const part of splitByCost(rows, cost, partBudget(network.parameters))) {
-    texts.push(...(await writeTogether(network, reader.pack(part), decoding, job)));
-    job.emit({ type: "scored", rows: texts.length, total: rows.length });
-  }
-  return texts;
+    16 * heads * headWidth * decoderLayers * (reader.lengthOf(row) / 2 + decoding.beams * decoding.maxTokens) +
+    network.activationBytes(reader.lengthOf(row), 0, { ...pass, recompute: true }) / 2;
+  const score = (part: number[]): Promise<number[][]> => writeTogether(network, reader.pack(part), decoding, pass, job);
+  return await scoreRows({ rows: rowsFrom(0, sources.lengths.length), cost, parameters, score }, job);
 }

@@ -1,6 +1,5 @@
 import { PatentlabError } from "../../errors.js";
 import type { RunContext } from "../../models/model.js";
-import type { Monitor } from "../../progress.js";
 import { validateOptions } from "../../validate.js";
 import type { WorkspaceOptions } from "../../workspace/paths.js";
 import { Familiarity } from "../dataset/profile.js";
@@ -11,13 +10,11 @@ import type { ModelInfo } from "./manifest.js";
 import { ModelFolder } from "./model-folder.js";
 import { readProfile } from "./records.js";
 
-export interface ModelOptions<Task extends TaskName = TaskName> extends WorkspaceOptions, Monitor {
+export interface ModelOptions<Task extends TaskName = TaskName> extends WorkspaceOptions, RunContext {
   /** The name of a saved model. */
   name: string;
   /** Refuse a model of any other task. This also narrows the type of the result. */
   task?: Task;
-  /** For a network: `auto` (the default), `cpu`, `mps`, `cuda` or `cuda:N`. */
-  device?: string;
 }
 
 /** A saved model, ready to score. */
@@ -44,8 +41,8 @@ export async function checkedModel<Task extends TaskName>(
 export async function openModel<Task extends TaskName = TaskName>(
   options: ModelOptions<Task>,
 ): Promise<OpenModel<Task>> {
-  const { device, onProgress, signal } = options;
-  const context: RunContext = { ...validateOptions(deviceSchema, { device }), onProgress, signal };
+  const { onProgress, signal } = options;
+  const context: RunContext = { ...validateOptions(deviceSchema, options), onProgress, signal };
   const { path, info } = await checkedModel(options);
   const saved = { path, info, familiarity: new Familiarity(await readProfile(path), info.settings.meta) };
   const predictor = (await (await findTask(info.task)).open(saved, context)) as Predictor<TypesByTask[Task]>;

@@ -36,6 +36,8 @@ export interface IndexReport extends Searched, IndexChange {
 
 const USUAL_SECTIONS: Section[] = ["title", "abstract", "claims"];
 const PROBE = "A pump comprising a rotor and a seal.";
+/** The same weights give at least this cosine in any number format. */
+const SAME_PROBE = 0.999;
 
 const optionsSchema = deviceSchema.extend({
   text: z.array(z.enum(SECTIONS)).min(1).optional(),
@@ -50,7 +52,7 @@ export async function openIndexEncoder(
   const embedder = await (await import("../../models/encoder/embedder.js")).openEmbedder(encoder.name, context);
   const probe = await embedder.embed([PROBE], {});
   if (encoder.probe.length === 0) encoder.probe = [...probe];
-  if (probe.length === encoder.probe.length && dot(probe, encoder.probe) > 0.9999) return embedder;
+  if (probe.length === encoder.probe.length && dot(probe, encoder.probe) > SAME_PROBE) return embedder;
   await embedder[Symbol.asyncDispose]();
   throw new PatentlabError(
     "storage",

@@ -232,6 +232,7 @@ const std::pair<const char*, Function> FUNCTIONS[] = {
   {"threads", [](const Js&) { return IValue(at::get_num_threads()); }},
   {"setThreads", [](const Js& js) { at::set_num_threads(js.integer(js.args[0])); return IValue(); }},
   {"cudaDevices", [](const Js&) { return IValue(at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0); }},
+  {"useAccelerator", [](const Js& js) { at::accelerator::setDeviceIndex(js.integer(js.args[0])); return IValue(); }},
   {"hasMps", [](const Js&) { return IValue(at::hasMPS()); }},
   {"acceleratorMemory", [](const Js& js) {
     auto [free, total] = at::accelerator::getMemoryInfo(js.integer(js.args[0]));
