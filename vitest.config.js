@@ -22,6 +22,7 @@ export default defineConfig({
           globalSetup: "./test/support/load-runtime.js",
         },
       },
+      { test: { ...common, name: "stress", include: ["test/stress/*.test.ts"] } },
       { test: { ...common, name: "browser", include: ["test/browser/*.test.ts"] } },
       {
         test: {

@@ -1,6 +1,6 @@
 // What the suites share: the real records, child processes, and runs in alternation.
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -47,6 +47,38 @@ export const python = (name, ...args) => lastJsonLine(process.env.PYTHON ?? "pyt
 
 /** Runs bench/ours/NAME.js in a process of its own, and returns the JSON that it prints last. */
 export const node = (name, ...args) => lastJsonLine(process.execPath, `ours/${name}.js`, args);
+
+/** Runs the command, and returns the JSON that it prints. */
+export async function command(workspace, ...args) {
+  const main = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+  const run = promisify(execFile)(process.execPath, [main, "-w", workspace, "--json", ...args], { maxBuffer: 2 ** 28 });
+  return JSON.parse((await run).stdout);
+}
+
+/** The object that `work` gives, with the `seconds` that it took. */
+export async function timed(work) {
+  const started = performance.now();
+  return { ...(await work()), seconds: (performance.now() - started) / 1000 };
+}
+
+/** A command's last result, with the median `seconds` of five runs from start to exit. */
+export async function timeCommand(workspace, ...args) {
+  const runs = [];
+  for (let run = 0; run < 5; run++) runs.push(await timed(() => command(workspace, ...args)));
+  return { ...runs.at(-1), seconds: median(runs.map(({ seconds }) => seconds)) };
+}
+
+/** A folder that takes minutes to `fill`, and so is kept under node_modules/.cache. It is to be read only. */
+export async function keptFolder(name, fill) {
+  const folder = fileURLToPath(new URL(`../node_modules/.cache/patentlab/${name}`, import.meta.url));
+  if (existsSync(folder)) return folder;
+  const unfinished = `${folder}.new`;
+  rmSync(unfinished, { recursive: true, force: true });
+  mkdirSync(unfinished, { recursive: true });
+  await fill(unfinished);
+  renameSync(unfinished, folder);
+  return folder;
+}
 
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);

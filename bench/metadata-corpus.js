@@ -1,11 +1,10 @@
 // A corpus of HUPD's size without its text: 4.5 million made-up rows, for timing only.
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { openDatabase, sqlString } from "../dist/duckdb.js";
-import { packagePath } from "../dist/package.js";
-import { node, SCALE } from "./harness.js";
+import { gigabytes, keptFolder, node, report, SCALE } from "./harness.js";
 
-export const METADATA_ROWS = Math.round(4.5e6 * SCALE);
+const METADATA_ROWS = Math.round(4.5e6 * SCALE);
 
 /**
  * Rows with the columns of HUPD's metadata file, in no order, numbered from 11000000 and filed from 2004 to 2018.
@@ -45,20 +44,13 @@ async function writeMetadata(path, rows) {
   database[Symbol.dispose]();
 }
 
-/**
- * Returns a `workspace` that holds the rows, which is to be read only. Making it takes minutes, so it is kept under
- * node_modules/.cache for the next suite. When it is made anew, `imported` has the import's own figures.
- */
-export async function metadataCorpus() {
-  const workspace = packagePath(`node_modules/.cache/patentlab/metadata-${METADATA_ROWS}`);
-  if (existsSync(workspace)) return { workspace };
-  const unfinished = `${workspace}.new`;
-  rmSync(unfinished, { recursive: true, force: true });
-  mkdirSync(unfinished, { recursive: true });
-  const table = join(unfinished, "metadata.parquet");
-  await writeMetadata(table, METADATA_ROWS);
-  const imported = await node("import", unfinished, table);
-  rmSync(table);
-  renameSync(unfinished, workspace);
-  return { workspace, imported };
-}
+/** A workspace that holds the rows. When it is made anew, the import's own figures are reported. */
+export const metadataCorpus = () =>
+  keptFolder(`metadata-${METADATA_ROWS}`, async (workspace) => {
+    const table = join(workspace, "metadata.parquet");
+    await writeMetadata(table, METADATA_ROWS);
+    const { peakBytes, seconds } = await node("import", workspace, table);
+    rmSync(table);
+    const figure = `${gigabytes(peakBytes)} at the peak, ${seconds.toFixed(0)} s`;
+    report(`importing ${METADATA_ROWS.toLocaleString("en-US")} rows`, figure, "under 2 GB", peakBytes < 2e9);
+  });

@@ -17,7 +17,7 @@ const PRODUCT_ROWS = [
   ["patent", "metrics", "charts"],
   ["download", "duckdb"],
   ["progress", "validate"],
-  ["errors", "package", "porter", "random"],
+  ["errors", "format", "package", "porter", "random"],
 ];
 const NEURAL_ROWS = [
   ["main", "doctor"],

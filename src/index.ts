@@ -1,19 +1,22 @@
 export { type AuditReport, auditCorpus } from "./corpus/audit-corpus.js";
 export type { Cohort, CohortOptions } from "./corpus/cohort.js";
-export { type CohortRow, type Corpus, openCorpus } from "./corpus/corpus.js";
+export type { CohortRow } from "./corpus/corpus.js";
 export { type CorpusStats, corpusStats } from "./corpus/corpus-stats.js";
-export { type ExportOptions, exportCorpus } from "./corpus/export-corpus.js";
+export { type ExportOptions, type ExportReport, exportCorpus } from "./corpus/export-corpus.js";
 export type { FetchedFile, FetchOptions, FetchReport } from "./corpus/fetch-files.js";
 export { type FetchHupdOptions, fetchHupd } from "./corpus/fetch-hupd.js";
 export { type FetchPatexOptions, fetchPatex } from "./corpus/fetch-patex.js";
 export { type FetchUsptoOptions, type FetchUsptoReport, fetchUspto } from "./corpus/fetch-uspto.js";
+export { type ForgetOptions, type ForgetReport, forgetFiles } from "./corpus/forget-files.js";
 export { type ImportOptions, type ImportReport, importFiles } from "./corpus/import-files.js";
 export { countApplications, getApplication, listApplications } from "./corpus/list-applications.js";
 export { type QueryOptions, queryCorpus } from "./corpus/query-corpus.js";
 export { type DemoOptions, type DemoResult, demo } from "./demo/demo.js";
 export { type ErrorCode, PatentlabError } from "./errors.js";
+export type { MetaField } from "./features/inputs.js";
+export type { Estimate } from "./metrics/intervals.js";
 export type { Application, Decision, Section } from "./patent/application.js";
-export type { Finding } from "./patent/check/finding.js";
+export type { Finding, Rule } from "./patent/check/finding.js";
 export type {
   Claim,
   ClaimCategory,
@@ -31,6 +34,7 @@ export { type SetupOptions, type SetupReport, setup } from "./review/setup.js";
 export { checkRuntime, type RuntimeReport } from "./runtime/doctor.js";
 export { type InstallRuntimeOptions, installRuntime } from "./runtime/install.js";
 export { type RanksOptions, withRanks } from "./runtime/ranks.js";
+export type { Match } from "./search/search-index.js";
 export { type ServeOptions, type Server, serve } from "./server/serve.js";
 export { type AblationOptions, studyAblation } from "./studies/ablation.js";
 export { type DisparityOptions, studyDisparity } from "./studies/disparity/disparity.js";

@@ -1,9 +1,21 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { PatentlabError } from "./errors.js";
+
+/** The options that are not simply a flag of the same name. */
+const SPELLINGS: Readonly<Record<string, string>> = {
+  ...{ texts: "--text", metas: "--meta", backbones: "--backbone", classes: "--class", decisions: "--decision" },
+  ...{
+    examiners: "--examiner",
+    artUnits: "--art-unit",
+    task: "The task",
+    tables: "The table",
+    token: "PATENTLAB_TOKEN",
+  },
+};
 
 /** An option's name on the command line: `batchSize` is `--batch-size`. */
 export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return SPELLINGS[option] ?? `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
 /** Checks a caller's options, and names the first that is wrong. */

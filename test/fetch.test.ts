@@ -9,6 +9,7 @@ import { describe, expect, test } from "vitest";
 import { fetchHupd, fetchPatex, fetchUspto, setup } from "../src/index.js";
 import { jsonLines, runCommand } from "./support/command.js";
 import { temporaryFolder } from "./support/folders.js";
+import { workspaceWith } from "./support/generated.js";
 import { PORTAL_KEY, sendFile, serve, servePortal } from "./support/servers.js";
 import { applicationXml, zipOf } from "./support/uspto.js";
 
@@ -187,6 +188,66 @@ describe("fetch uspto", () => {
     await fetchUspto({ ...options, cohort: { ids: ["14000001"] } });
     expect(await exported(options.workspace)).toMatchObject([{ abstract: "A rotor.", decision: "REJECTED" }]);
     expect(store.requests).toHaveLength(1);
+  });
+
+  test("believes the portal before PatEx where their statuses are of one day", async () => {
+    const applicationMetaData = {
+      applicationStatusCode: 150,
+      applicationStatusDate: "2017-01-01",
+      groupArtUnitNumber: "2161",
+    };
+    const { connection } = await servePortal({
+      "/patent/applications/14000001": { patentFileWrapperDataBag: [{ applicationMetaData }] },
+    });
+    const workspace = await workspaceWith([
+      {
+        application_number: "14000001",
+        invention_title: "Rotor",
+        appl_status_code: 150,
+        appl_status_date: "2017-01-01",
+        examiner_art_unit: "1700",
+      },
+    ]);
+    await fetchUspto({ ...connection, workspace, applications: ["14000001"], import: true });
+    expect(await exported(workspace)).toMatchObject([{ examiner_art_unit: "2161" }]);
+  });
+
+  test("skips no week when every page also lists the product's documents", async () => {
+    const entry = (fileName, fileTypeText) => ({
+      fileName,
+      fileTypeText,
+      fileSize: 1,
+      fileDownloadURI: `https://api.uspto.gov/api/v1/${fileName}`,
+    });
+    const names = ["04", "11", "18", "25"].map((day) => `ipa2401${day}.zip`);
+    const pageAt = ({ offset = 0 }) => {
+      const fileDataBag = [
+        entry("a.dtd", "Document"),
+        ...names.slice(offset, Number(offset) + 2).map((name) => entry(name, "Data")),
+      ];
+      return { bulkDataProductBag: [{ productFileBag: { fileDataBag } }] };
+    };
+    const { connection } = await servePortal({ "/datasets/products/APPXML": pageAt });
+    const report = await fetchUspto({
+      ...connection,
+      workspace: temporaryFolder(),
+      from: "2024",
+      to: "2024",
+      dryRun: true,
+    });
+    expect(states(report)).toEqual(names.map((name) => `${name} planned`));
+  });
+
+  test("asks for a rationed file five times at most, however it fails", async () => {
+    const { portal, connection } = await servePortal({ "/datasets/products/APPXML": productReply(weeks) }, weeks);
+    let asked = 0;
+    const failing = async (url, init) => {
+      if (String(url).startsWith(portal.url)) return fetch(url, init);
+      return ++asked % 4 ? new Response(null, { status: 403 }) : new Response("x");
+    };
+    const options = { ...connection, fetch: failing, workspace: temporaryFolder(), from: "2024-02", to: "2024-02" };
+    await expect(fetchUspto(options)).rejects.toThrow("failed 5 times");
+    expect(asked).toBe(5);
   });
 
   test("keeps the status of an application whose XML is missing", async () => {

@@ -113,8 +113,8 @@ test("an old index says so; updated, it scores as a new one does, while an open 
   ).toBe(true);
   expect(warnings).toEqual([expect.stringMatching(/older than the corpus/)]);
 
-  expect(await buildIndex({ workspace })).toMatchObject({ applications: 5, indexed: 2, dropped: 1 });
-  expect(await buildIndex({ workspace })).toMatchObject({ applications: 5, indexed: 0 });
+  expect(await buildIndex({ workspace })).toMatchObject({ applications: 5, added: 2, dropped: 1 });
+  expect(await buildIndex({ workspace })).toMatchObject({ applications: 5, added: 0 });
   const updated = await findSimilar({ workspace, query: "pump rotor" });
   expect(updated.matches.find(({ id }) => id === "14000002").decision).toBe("ACCEPTED");
   await buildIndex({ workspace, rebuild: true });
@@ -162,13 +162,13 @@ describe("on generated records", () => {
     await expect(buildIndex({ workspace, signal: controller.signal, onProgress })).rejects.toMatchObject({
       code: "cancelled",
     });
-    expect(await buildIndex({ workspace })).toMatchObject({ applications: 900, indexed: 900 - 256 });
+    expect(await buildIndex({ workspace })).toMatchObject({ applications: 900, added: 900 - 256 });
   });
 
   test("clusters recover the art units, and are named by their words", async () => {
     const workspace = await indexed(records);
     const artUnits = [...new Set(records.map((record) => record.examiner_art_unit))].slice(0, 3);
-    const { clusters } = await clusterCohort({ workspace, cohort: { artUnits }, count: 3 });
+    const { clusters } = await clusterCohort({ workspace, cohort: { artUnits }, clusters: 3 });
     for (const { ids, words } of clusters) {
       const own = records.filter(({ id }) => ids.includes(id));
       expect(new Set(own.map((record) => record.examiner_art_unit)).size).toBe(1);

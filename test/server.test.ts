@@ -80,8 +80,8 @@ describe("answers", () => {
 
   test("count an examiner's cases, and take a quote as text", async () => {
     const [busiest] = (await get("/examiners")).body.items;
-    expect(busiest.applications).toBe(records.filter(({ examiner_id }) => examiner_id === busiest.key).length);
-    expect((await get(`/examiners?search=${encodeURIComponent("') OR true --")}`)).body.total).toBe(0);
+    expect(busiest.applications).toBe(records.filter(({ examiner_id }) => examiner_id === busiest.id).length);
+    expect((await get(`/examiners?query=${encodeURIComponent("') OR true --")}`)).body.total).toBe(0);
   });
 
   test("are described, each route with its parameters", async () => {
@@ -173,6 +173,16 @@ test("an address that others reach needs a token, and a token is checked", async
     refusal(401, "unauthorized"),
   );
   expect((await get("/jobs", { authorization: `Bearer ${token}`, host: "lab.example" }, locked.url)).status).toBe(200);
+});
+
+test("a corrected upload outranks the earlier one of its name", async () => {
+  for (const title of ["A first title", "A second title", "A third title"]) {
+    const { state } = await finished(
+      await post("/jobs/import?name=fix.csv", Buffer.from(`id,title\nfixed,${title}\n`)),
+    );
+    expect([state, (await get("/applications/fixed")).body.title]).toEqual(["done", title]);
+  }
+  await expect.poll(() => readdirSync(`${workspace}/uploads`)).toEqual([]);
 });
 
 test("a job that fails names the file as it was sent, and the next one runs", async () => {

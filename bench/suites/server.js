@@ -1,21 +1,22 @@
 // The API on loopback, with the default model of a field of 25,000 applications. Each request scores one real abstract with its claims.
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
 import { packagePath } from "../../dist/package.js";
-import { importField } from "../field.js";
-import { gigabytes, median, node, readRecords, report, withFolder } from "../harness.js";
+import { withField } from "../field.js";
+import { gigabytes, median, readRecords, report } from "../harness.js";
 import { writeYearArchive } from "../year-archive.js";
 
 const [RATE, REQUESTS, CLIENTS] = [200, 10_000, 50];
 
 /** Of a process and its children. */
-function residentBytes(pid) {
-  const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" }).trim().split("\n");
+async function residentBytes(pid) {
+  const rows = (await promisify(execFile)("ps", ["-A", "-o", "pid=,ppid=,rss="])).stdout.trim().split("\n");
   return rows
     .map((row) => row.trim().split(/\s+/).map(Number))
     .reduce((sum, [own, parent, size]) => sum + (own === pid || parent === pid ? 1024 * size : 0), 0);
@@ -23,14 +24,15 @@ function residentBytes(pid) {
 
 /** Requests leave on a schedule, answered or not, and each is timed from when it was due. */
 async function steadyLoad(score, pid) {
-  const [times, memory, pending, start] = [[], [], [], performance.now()];
+  const [times, readings, pending, start] = [[], [], [], performance.now()];
   for (let sent = 0; sent < REQUESTS; sent++) {
     const due = start + (1000 * sent) / RATE;
     if (due > performance.now()) await setTimeout(due - performance.now());
     pending.push(score(sent).then((isSound) => isSound && times.push(performance.now() - due)));
-    if (sent % 1000 === 999) memory.push(residentBytes(pid));
+    if (sent % 1000 === 999) readings.push(residentBytes(pid));
   }
   await Promise.all(pending);
+  const memory = await Promise.all(readings);
   const [slow, errors] = [times.toSorted((a, b) => a - b)[Math.floor(0.99 * times.length)], REQUESTS - times.length];
   const figure = `median ${median(times).toFixed(1)} ms, 99th percentile ${slow.toFixed(0)} ms, ${errors} errors`;
   report(`${RATE} predictions a second`, figure, "99th under 100 ms", slow < 100 && errors === 0);
@@ -65,9 +67,7 @@ async function duringImport(score, ask, archive) {
 }
 
 export default () =>
-  withFolder(async (workspace) => {
-    await importField(workspace);
-    await node("train", JSON.stringify({ workspace, task: "acceptance", name: "a" }));
+  withField(async (workspace) => {
     const archive = join(workspace, "2016.tar.gz");
     await writeYearArchive(archive, 100e6, 1);
     const bodies = readRecords("full-text.jsonl.gz")
@@ -93,7 +93,7 @@ export default () =>
         return { status: response.statusCode, body: await json(response) };
       }
       const score = (row) =>
-        ask("/models/a/predictions", bodies[row % bodies.length]).then(
+        ask("/models/review-acceptance/predictions", bodies[row % bodies.length]).then(
           ({ body }) => body.results?.[0].probability > 0,
           () => false,
         );

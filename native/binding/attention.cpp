@@ -170,7 +170,6 @@ std::vector<int64_t> startsOf(const std::vector<int64_t>& lengths, int64_t total
   return starts;
 }
 
-// Tasks go head by head, so that every thread gets rows of every length.
 void forEachBlock(const AttentionPlan& plan, at::TensorList inputs, const std::function<void(const Block&)>& work) {
   const at::Tensor &q = inputs[0], &k = inputs[1], &v = inputs[2], &bias = inputs[3];
   const int64_t rows = plan.queryLengths.size();

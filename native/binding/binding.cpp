@@ -260,6 +260,8 @@ napi_value enter(napi_env env, napi_callback_info info) {
 
 NAPI_MODULE_INIT() {
   installArena();
+  // cuDNN's attention builds a graph for each new shape, and batches of texts seldom repeat one.
+  at::globalContext().setSDPUseCuDNN(false);
   for (auto [name, function] : FUNCTIONS) {
     napi_value value;
     napi_create_function(env, name, NAPI_AUTO_LENGTH, enter, reinterpret_cast<void*>(function), &value);

@@ -1,12 +1,14 @@
 #include <ATen/TensorIterator.h>
-#include <ATen/ops/arange.h>
+#include <ATen/ops/empty.h>
 #include <ATen/ops/empty_like.h>
+
+#include <atomic>
 
 #include "kernels.h"
 
 namespace {
 
-constexpr int64_t CHUNK = 4096;
+constexpr int64_t CHUNK = 8192;
 
 VECTORIZED void hashToFactors(float* factors, int count, uint32_t start, uint32_t below, float kept) {
   for (int i = 0; i < count; i++) {
@@ -26,11 +28,12 @@ VECTORIZED void multiplyAdd(float* __restrict result, const float* x, const floa
 
 // at::parallel_for is a template that needs the OpenMP flags that libtorch was built with. An iterator is compiled in.
 void inParallel(int64_t count, const std::function<void(int64_t)>& task) {
-  at::Tensor tasks = at::arange(count, at::kLong);
-  auto loop = [&](char** data, const int64_t* strides, int64_t size) {
-    for (int64_t i = 0; i < size; i++) task(*reinterpret_cast<int64_t*>(data[0] + i * strides[0]));
+  std::atomic<int64_t> next = 0;
+  auto takeTasks = [&](char**, const int64_t*, int64_t) {
+    for (int64_t index; (index = next++) < count;) task(index);
   };
-  at::TensorIteratorConfig().add_const_input(tasks).build().for_each(loop, /*grain_size=*/2);
+  const at::Tensor places = at::empty({count}, at::kByte);
+  at::TensorIteratorConfig().add_const_input(places).build().for_each(takeTasks, /*grain_size=*/2);
 }
 
 void drawDropout(float* factors, int64_t count, double probability, uint64_t seed, uint64_t stream) {

@@ -13,7 +13,7 @@
 #define VECTORIZED
 #endif
 
-// Runs task(0) to task(count - 1) on libtorch's threads, each of which takes one unbroken run of them.
+// Runs task(0) to task(count - 1) on libtorch's threads, each of which takes the next when it is free.
 void inParallel(int64_t count, const std::function<void(int64_t)>& task);
 
 // For i below `count`, factors[i] becomes 0 with this probability and otherwise 1 / (1 - probability).

@@ -22,7 +22,7 @@ struct Groups {
 }& groups = *new Groups();
 
 // With a port of 0, `address` is a file, and the ranks talk on loopback alone.
-void join(std::string address, int64_t port, bool hosts, std::string prefix, int64_t rank, int64_t size, double seconds) {
+void join(std::string address, int64_t port, bool hosts, int64_t rank, int64_t size, double seconds) {
   groups.timeout = std::chrono::milliseconds(static_cast<int64_t>(1000 * seconds));
   c10::intrusive_ptr<c10d::Store> store;
   if (port == 0) {
@@ -35,7 +35,9 @@ void join(std::string address, int64_t port, bool hosts, std::string prefix, int
     options.timeout = groups.timeout;
     store = c10::make_intrusive<c10d::TCPStore>(address, options);
   }
-  groups.store = c10::make_intrusive<c10d::PrefixStore>(prefix, store);
+  // torchrun's store outlives a restart, with the addresses of ranks that are gone.
+  const std::string attempt = std::to_string((store->add("patentlab/joined", 1) - 1) / size);
+  groups.store = c10::make_intrusive<c10d::PrefixStore>("patentlab" + attempt, store);
   auto options = ProcessGroupGloo::Options::create(groups.timeout);
   const char* interface = std::getenv("GLOO_SOCKET_IFNAME");
   options->devices.push_back(port == 0   ? ProcessGroupGloo::createDeviceForHostname("127.0.0.1")
@@ -50,6 +52,8 @@ c10d::Backend& groupFor([[maybe_unused]] const at::Tensor& tensor) {
 #ifdef USE_C10D_NCCL
   if (tensor.is_cuda()) {
     if (!groups.nccl) {
+      // NCCL would wait without end for a rank that has failed by now.
+      groups.gloo->barrier()->wait();
       auto options = c10d::ProcessGroupNCCL::Options::create();
       options->timeout = groups.timeout;
       auto own = c10::make_intrusive<c10d::PrefixStore>("nccl", groups.store);

@@ -28,5 +28,6 @@ export function positiveInteger(text: string): number {
 
 /** A list in which `none` stands for the empty one. */
 export function choices(text: string, earlier: string[] = []): string[] {
+  if (list(text).length === 0) throw new InvalidArgumentError("Give at least one, or none.");
   return list(text.toLowerCase(), earlier).filter((item) => item !== "none");
 }

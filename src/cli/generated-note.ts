@@ -1,4 +1,4 @@
-import { formatCount } from "../progress.js";
+import { formatCount } from "../format.js";
 
 /** The line that goes with anything made from generated records, or no line if there are none. */
 export function generatedNote(generated: number, total: number): string[] {

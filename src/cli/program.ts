@@ -9,6 +9,7 @@ import { addExaminerCommand } from "./commands/examiner.js";
 import { addExplainCommand } from "./commands/explain.js";
 import { addExportCommand } from "./commands/export.js";
 import { addFetchCommand } from "./commands/fetch.js";
+import { addForgetCommand } from "./commands/forget.js";
 import { addImportCommand } from "./commands/import.js";
 import { addIndexCommand } from "./commands/index.js";
 import { addListCommand } from "./commands/list.js";
@@ -35,6 +36,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addServeCommand,
   addFetchCommand,
   addImportCommand,
+  addForgetCommand,
   addListCommand,
   addShowCommand,
   addStatsCommand,

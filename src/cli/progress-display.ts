@@ -1,4 +1,5 @@
-import { formatBytes, formatCount, formatDuration, type ProgressEvent } from "../progress.js";
+import { formatBytes, formatCount, formatDuration } from "../format.js";
+import type { ProgressEvent } from "../progress.js";
 import { clearStatus, printable, showStatus } from "./output.js";
 
 type StepEvent = Extract<ProgressEvent, { type: "progress" }>;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Option } from "commander";
-import { formatCount, note, shorten } from "../progress.js";
+import { formatCount, shorten } from "../format.js";
+import { note } from "../progress.js";
 import { introductionOf, layOut } from "../studies/output/layout.js";
 import type { Study } from "../studies/study.js";
 import { workspacePaths } from "../workspace/paths.js";

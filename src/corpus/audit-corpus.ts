@@ -15,7 +15,7 @@ export interface Fullness {
   fields: Record<string, number>;
 }
 
-export interface Finding {
+export interface Anomaly {
   rule: string;
   description: string;
   applications: number;
@@ -32,7 +32,7 @@ export interface AuditReport extends ApplicationCount {
   /** For each section, the applications whose text another has too, letter for letter, and those of the commonest text. */
   repeatedTexts: { field: string; texts: number; applications: number; examples: string[] }[];
   /** Impossible dates and other faults. A rule that found nothing is listed with 0. */
-  findings: Finding[];
+  findings: Anomaly[];
   /** `share` is of the applications with a label. */
   pendingByYear: { year: number | null; labelled: number; pending: number; share: number | null }[];
 }
@@ -99,12 +99,12 @@ export async function auditCorpus(options: CohortOptions = {}): Promise<AuditRep
   await session.run(`CREATE VIEW audited AS FROM ${rows} WHERE ${await cohortCondition(session, snapshot, cohort)}`);
   const count = await countRows(session, "audited");
   const tally = `count(*) AS applications, coalesce(min(id, ${EXAMPLES}), []) AS examples`;
-  const findings: Finding[] = [];
+  const findings: Anomaly[] = [];
   for (const [rule, description, condition] of rules(new Date().toISOString().slice(0, 10))) {
     findings.push({
       rule,
       description,
-      ...(await session.row<Omit<Finding, "rule" | "description">>(`SELECT ${tally} FROM audited WHERE ${condition}`)),
+      ...(await session.row<Omit<Anomaly, "rule" | "description">>(`SELECT ${tally} FROM audited WHERE ${condition}`)),
     });
   }
   return {

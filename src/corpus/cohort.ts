@@ -1,7 +1,8 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../errors.js";
+import { plural } from "../format.js";
 import { parseDate } from "../patent/dates.js";
-import { type Monitor, plural } from "../progress.js";
+import type { Monitor } from "../progress.js";
 import type { WorkspaceOptions } from "../workspace/paths.js";
 
 /** A selection of applications. Every given condition must hold; within a list, any value may match. */
@@ -32,7 +33,8 @@ export interface CohortOptions extends WorkspaceOptions, Monitor {
   cohort?: Cohort;
 }
 
-const strings = z.array(z.string()).optional();
+// An empty list could mean no application or all of them.
+const strings = z.array(z.string()).min(1, "Give at least one value, or leave it out").optional();
 
 export const cohortSchema: z.ZodType<Cohort> = z.strictObject({
   classes: strings,
@@ -42,7 +44,7 @@ export const cohortSchema: z.ZodType<Cohort> = z.strictObject({
   decisions: strings,
   examiners: strings,
   artUnits: strings,
-  ids: strings,
+  ids: z.array(z.string()).optional(),
   where: z.string().optional(),
   labels: z.enum(["status", "published"]).optional(),
 });

@@ -82,6 +82,10 @@ export const IDS_PER_FILE = 1_000_000;
 /** SQL for the number of words in all of a row's long text. */
 export const TOTAL_WORDS = TEXT_FIELDS.map((field) => `coalesce(${field}_words, 0)`).join(" + ");
 
+/** SQL aggregates over one examiner's rows. */
+export const EXAMINER_NAME = "max(nullif(concat_ws(', ', examiner_name_last, examiner_name_first), ''))";
+export const LATEST_ART_UNIT = "arg_max(examiner_art_unit, (coalesce(filing_year, 0), id))";
+
 export function nameList(columns: readonly string[]): string {
   return columns.map(sqlName).join(", ");
 }

@@ -18,7 +18,7 @@ export type CohortRow = Omit<ApplicationMetadata, "inventor_list"> & Examined;
 export type FoundApplication = Application & Examined;
 
 /** The corpus as it was when it was opened. Imports may run meanwhile, and its methods may be called at once. */
-export interface Corpus extends Disposable, AsyncDisposable {
+export interface Corpus {
   /** The same for the same applications, however and in whatever order they were imported. */
   readonly fingerprint: string;
   /** The number of applications. */
@@ -33,24 +33,15 @@ export interface Corpus extends Disposable, AsyncDisposable {
 
 const COHORT_ROW_FIELDS = [...METADATA_FIELDS.filter((field) => field !== "inventor_list"), "examiner"];
 
-/**
- * Opens a workspace's corpus for reading. Nothing is locked.
- *
- * @example
- * using corpus = await openCorpus("./workspace");
- * for await (const rows of corpus.texts({ classes: ["G06F"] }, ["abstract"])) console.log(rows[0]?.texts);
- */
+/** Nothing is locked. Each call has a session of its own, which ends with it, so there is nothing to release. */
 export async function openCorpus(workspace: string | undefined): Promise<Corpus> {
   const snapshot = await Snapshot.of(workspace);
-  // Each call has a session of its own, which ends with it, so there is nothing to release here.
   return {
     fingerprint: snapshot.fingerprint,
     size: snapshot.size,
     metadata: (cohort) => readMetadata(snapshot, cohort),
     texts: (cohort, sections) => readTexts(snapshot, cohort, sections),
     find: (id) => findApplication(snapshot, id),
-    [Symbol.dispose](): void {},
-    async [Symbol.asyncDispose](): Promise<void> {},
   };
 }
 

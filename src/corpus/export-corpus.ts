@@ -23,6 +23,16 @@ const MAX_SORTED_WORDS = 30e6;
 
 export type ExportFormat = (typeof FORMATS)[number];
 
+const ENDINGS = new Map<string, ExportFormat>([
+  ["jsonl", "jsonl"],
+  ["csv", "csv"],
+  ["parquet", "parquet"],
+  ["tar", "hupd"],
+  ["tgz", "hupd"],
+]);
+/** Those of formats that are not written. */
+const OTHER_ENDINGS = ["xlsx", "xls", "ods", "tsv", "feather", "arrow", "zip", "xml"];
+
 export interface ExportOptions extends CohortOptions {
   /** Default: what the name of `out` ends in, else `jsonl`. */
   format?: ExportFormat;
@@ -86,9 +96,16 @@ export async function exportCorpus(options: ExportOptions): Promise<ExportReport
 }
 
 function chooseFormat(given: ExportFormat | undefined, out: string | Writable): ExportFormat {
-  const ending =
-    typeof out === "string" ? /\.(csv|parquet|tar|tgz)(?:\.gz)?$/i.exec(out)?.[1]?.toLowerCase() : undefined;
-  const format = given ?? ((ending?.startsWith("t") ? "hupd" : (ending ?? "jsonl")) as ExportFormat);
+  const [, ending = "", gzip] = (typeof out === "string" && /\.([a-z]+?)(\.gz)?$/.exec(out.toLowerCase())) || [];
+  const implied = ENDINGS.get(ending);
+  const format = given ?? implied ?? "jsonl";
+  const misleads = implied ? implied !== format || (format === "parquet" && gzip) : OTHER_ENDINGS.includes(ending);
+  if (FORMATS.includes(format) && misleads) {
+    throw new PatentlabError(
+      "usage",
+      `${out} would not hold what its name says. End it in .jsonl, .csv, .parquet or .tar.gz, to suit the format.`,
+    );
+  }
   if (!FORMATS.includes(format)) {
     throw new PatentlabError("usage", `There is no format "${format}". Choose from ${FORMATS.join(", ")}.`);
   }

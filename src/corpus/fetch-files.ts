@@ -5,7 +5,8 @@ import { dirname, join } from "node:path";
 import { bytesToFetch, type Download, downloadFile, isFinished } from "../download/download-file.js";
 import type { Service } from "../download/service.js";
 import { PatentlabError } from "../errors.js";
-import { formatBytes, type Monitor, note, plural, warn } from "../progress.js";
+import { formatBytes, plural } from "../format.js";
+import { type Monitor, note, warn } from "../progress.js";
 import { acquireLock } from "../workspace/lock.js";
 import { type WorkspaceOptions, workspacePaths } from "../workspace/paths.js";
 import type { Cohort } from "./cohort.js";
@@ -141,8 +142,8 @@ async function freeBytes(folder: string): Promise<number> {
 
 function combined(earlier: ImportReport | null, latest: ImportReport): ImportReport {
   if (!earlier) return latest;
-  const { applications, generated, fingerprint } = latest;
-  const total = { ...earlier, applications, generated, fingerprint };
+  const { applications, generatedApplications, fingerprint } = latest;
+  const total = { ...earlier, applications, generatedApplications, fingerprint };
   addTally(total, latest);
   for (const key of ["files", "unchangedFiles", "added"] as const) total[key] += latest[key];
   return total;

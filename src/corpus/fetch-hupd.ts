@@ -1,18 +1,10 @@
 import { rm } from "node:fs/promises";
 import { basename, join, posix } from "node:path";
 import { isFinished } from "../download/download-file.js";
+import { type HubOptions, openHub } from "../download/hub.js";
 import { PatentlabError } from "../errors.js";
 import { note } from "../progress.js";
-import {
-  HUPD_CARD,
-  HUPD_METADATA,
-  HUPD_SAMPLE,
-  HUPD_YEARS,
-  type HubOptions,
-  hupdDownload,
-  hupdYearFile,
-  openHub,
-} from "../sources/fetch/hub.js";
+import { HUPD_CARD, HUPD_METADATA, HUPD_SAMPLE, HUPD_YEARS, hupdDownload, hupdYearFile } from "../sources/fetch/hub.js";
 import { workspacePaths } from "../workspace/paths.js";
 import { type Cohort, filingRange } from "./cohort.js";
 import {

@@ -1,14 +1,16 @@
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Download } from "../download/download-file.js";
 import type { Service } from "../download/service.js";
 import { PatentlabError } from "../errors.js";
+import { formatBytes, plural } from "../format.js";
 import { parseDate } from "../patent/dates.js";
 import { parseApplicationNumber } from "../patent/numbers.js";
-import { formatBytes, note, plural, startStep, warn } from "../progress.js";
+import { note, startStep, warn } from "../progress.js";
 import { listProduct, openPortal, type PortalOptions, productDownload } from "../sources/fetch/portal.js";
 import { lookUpApplication, type PortalApplication } from "../sources/fetch/portal-application.js";
 import { weeklyFiles } from "../sources/fetch/products.js";
+import { replaceFile } from "../workspace/durable.js";
 import { workspacePaths } from "../workspace/paths.js";
 import { type FetchOptions, type FetchReport, fetchFiles, lockDownloads, requireImportFor } from "./fetch-files.js";
 import { digestOf } from "./text-measures.js";
@@ -147,8 +149,7 @@ async function singleApplications(
     if (lines === "" || dryRun) continue;
     const path = join(folder, "status", name.replace(".", `-${digestOf(lines)}.`));
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(`${path}.part`, lines, { flush: true });
-    await rename(`${path}.part`, path);
+    await replaceFile(path, lines);
     written.push(path);
   }
   return { downloads, written, notFound };

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { PatentlabError } from "../errors.js";
+import { plural } from "../format.js";
 import { VERSION } from "../package.js";
-import { breathe, type Monitor, plural, startStep } from "../progress.js";
+import { breathe, type Monitor, startStep } from "../progress.js";
 import { listFiles } from "../sources/list-files.js";
 import { readInput } from "../sources/read-files.js";
 import type { ReadOptions } from "../sources/source.js";
@@ -38,7 +39,7 @@ export interface ImportReport extends Tally {
   /** In the corpus now. */
   applications: number;
   /** Of those, how many come from the generator. */
-  generated: number;
+  generatedApplications: number;
   fingerprint: string;
 }
 
@@ -115,7 +116,7 @@ export async function importFiles(options: ImportOptions): Promise<ImportReport>
     ...total,
     added: size - before.size,
     applications: size,
-    generated,
+    generatedApplications: generated,
     fingerprint,
   };
 }

@@ -1,6 +1,8 @@
 // What the corpus knows of a class code, an art unit or an examiner, to be shown beside a predicted label.
+
 import { type Estimate, proportion } from "../metrics/intervals.js";
 import type { Monitor } from "../progress.js";
+import { EXAMINER_NAME } from "./columns.js";
 import { Snapshot } from "./snapshot.js";
 
 export interface LabelFacts {
@@ -25,8 +27,7 @@ export async function unitFacts(
 ): Promise<Map<string, LabelFacts>> {
   const snapshot = await Snapshot.of(workspace);
   using session = await snapshot.connect(monitor);
-  const name =
-    unit === "examiner" ? "max(nullif(concat_ws(', ', examiner_name_last, examiner_name_first), ''))" : "NULL";
+  const name = unit === "examiner" ? EXAMINER_NAME : "NULL";
   const rows = await session.rows<{ label: string; name: string | null; accepted: number; decided: number }>(`
     SELECT ${unit} AS label, ${name} AS name, count(*) FILTER (decision = 'ACCEPTED') AS accepted,
       count(*) FILTER (decision IN ('ACCEPTED', 'REJECTED')) AS decided

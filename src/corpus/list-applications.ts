@@ -9,7 +9,7 @@ import { Snapshot } from "./snapshot.js";
 export interface ApplicationCount {
   applications: number;
   /** Of those, how many come from the generator. */
-  generated: number;
+  generatedApplications: number;
 }
 
 /**
@@ -39,7 +39,9 @@ export async function countApplications(options: CohortOptions = {}): Promise<Ap
 }
 
 export function countRows(session: Session, rows: string): Promise<ApplicationCount> {
-  return session.row(`SELECT count(*) AS applications, count(*) FILTER ("generated") AS "generated" FROM ${rows}`);
+  return session.row(
+    `SELECT count(*) AS applications, count(*) FILTER ("generated") AS "generatedApplications" FROM ${rows}`,
+  );
 }
 
 /**
@@ -49,7 +51,7 @@ export function countRows(session: Session, rows: string): Promise<ApplicationCo
  * const { claims } = await getApplication({ id: "14/123,456" });
  */
 export async function getApplication({ workspace, id }: WorkspaceOptions & { id: string }): Promise<FoundApplication> {
-  using corpus = await openCorpus(workspace);
+  const corpus = await openCorpus(workspace);
   const application = await corpus.find(id);
   if (application) return application;
   const remedy = corpus.size > 0 ? "patentlab list shows what it has" : "It is empty; fill it with patentlab import";

@@ -1,8 +1,10 @@
 // The manifest says which files make up the corpus. Data files never change, so replacing it by rename is the commit.
-import { open, readFile, rename } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { z } from "zod";
-import { hasCode, PatentlabError } from "../errors.js";
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod";
+import { replaceJson } from "../workspace/durable.js";
+import { damaged, readStored } from "../workspace/stored.js";
 
 const VERSION = 1;
 const count = z.int().nonnegative();
@@ -60,52 +62,19 @@ export type Tally = Batch["tally"];
 export type Shard = z.infer<typeof shardSchema>;
 export type Manifest = z.infer<typeof manifestSchema>;
 
+const manifestFile = (root: string): string => join(root, "manifest.json");
+
+export const hasManifest = (root: string): boolean => existsSync(manifestFile(root));
+
 /** The manifest of the corpus in `root`. Where nothing was imported yet, that of an empty corpus. */
 export async function readManifest(root: string): Promise<Manifest> {
-  const path = join(root, "manifest.json");
-  let json: unknown;
-  try {
-    json = JSON.parse(await readFile(path, "utf8"));
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) {
-      return { version: VERSION, nextFile: 1, batches: [], metadata: [], examiners: [], combinedText: [], retired: [] };
-    }
-    if (!(error instanceof SyntaxError)) throw error;
-  }
-  const manifest = manifestSchema.safeParse(json);
-  if (manifest.success) return manifest.data;
-  const version = z.object({ version: z.int() }).safeParse(json).data?.version ?? 0;
-  throw new PatentlabError(
-    "storage",
-    version > VERSION
-      ? `${path} has format version ${version}, and this patentlab reads version ${VERSION}. Update patentlab.`
-      : `${path} is damaged. Restore it from a backup, or import the sources into a new workspace.`,
-  );
+  // An import writes a manifest before any data. Data without one must not pass for an empty corpus, and be swept away.
+  const hasData = (await readdir(join(root, "records")).catch(() => [])).length > 0;
+  if (hasManifest(root)) return readStored(manifestFile(root), manifestSchema, VERSION);
+  if (hasData) throw damaged(manifestFile(root), "it is missing");
+  return { version: VERSION, nextFile: 1, batches: [], metadata: [], examiners: [], combinedText: [], retired: [] };
 }
 
 export function writeManifest(root: string, manifest: Manifest): Promise<void> {
-  return replaceJson(join(root, "manifest.json"), manifest);
-}
-
-/** Puts `value` at `path` whole or not at all, even if the power fails. */
-export async function replaceJson(path: string, value: unknown): Promise<void> {
-  const file = await open(`${path}.new`, "w");
-  try {
-    await file.writeFile(JSON.stringify(value));
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-  await rename(`${path}.new`, path);
-  await syncFolder(dirname(path));
-}
-
-export async function syncFile(path: string, flags: string = "r+"): Promise<void> {
-  const file = await open(path, flags);
-  await file.sync().finally(() => file.close());
-}
-
-export async function syncFolder(path: string): Promise<void> {
-  // Windows cannot open a folder, and needs no such call.
-  if (process.platform !== "win32") await syncFile(path, "r");
+  return replaceJson(manifestFile(root), manifest);
 }

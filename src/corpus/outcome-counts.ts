@@ -17,6 +17,10 @@ export interface GroupCounts extends LabelCounts {
 export const CLOSED_ON = `CASE WHEN ends_with(decision, 'ACCEPTED') THEN coalesce(patent_issue_date, appl_status_date)
   WHEN ends_with(decision, 'REJECTED') THEN coalesce(abandon_date, appl_status_date) END`;
 
+// Bits of a row's kind, above the three of its label.
+const CHOSEN = 8;
+const GENERATED = 16;
+
 /** `groupings` are SQL expressions by name. The groups of each come in the order of their keys. */
 export async function countOutcomes<Name extends string>(
   session: Session,
@@ -26,27 +30,24 @@ export async function countOutcomes<Name extends string>(
 ): Promise<Record<Name, GroupCounts[]>> {
   const names = Object.keys(groupings) as Name[];
   const keys = names.map((_, index) => `key${index}`);
-  const found = await session.rows<{
-    grouping: number;
-    key: string | null;
-    chosen: boolean;
-    decision: Decision | null;
-    count: number;
-    generated: number;
-  }>(`
-    SELECT CASE ${keys.map((key, index) => `WHEN grouping(${key}) = 0 THEN ${index}`).join(" ")} END AS grouping,
-      coalesce(${keys.map((key) => `${key}::VARCHAR`).join(", ")}) AS key, chosen, decision, count(*) AS count, count("generated") AS "generated"
-    FROM (SELECT ${names.map((name, index) => `${groupings[name]} AS ${keys[index]}`).join(", ")},
-      coalesce(${condition}, false) AS chosen, decision, nullif("generated", false) AS "generated" FROM ${rows})
-    GROUP BY GROUPING SETS (${keys.map((key) => `(${key}, chosen, decision)`).join(", ")}) ORDER BY 1, 2, 3`);
+  // Grouping by one small number takes half the time of grouping by the label, the condition and the mark.
+  const label = `CASE decision ${DECISIONS.map((name, index) => `WHEN '${name}' THEN ${index}`).join(" ")} ELSE 7 END`;
+  const kind = `(${label} + if(${condition}, ${CHOSEN}, 0) + if("generated", ${GENERATED}, 0))::UTINYINT`;
+  const total = (filter: string, name: string): string =>
+    `coalesce(sum(count) FILTER (${filter}), 0)::INTEGER AS "${name}"`;
+  const totals = [
+    ...DECISIONS.map((name, index) => total(`kind & 7 = ${index}`, name)),
+    total(`kind >= ${GENERATED}`, "generated"),
+  ];
+  const found = await session.rows<GroupCounts & { grouping: number }>(`
+    SELECT grouping, key, kind & ${CHOSEN} > 0 AS chosen, ${totals.join(", ")} FROM (
+      SELECT CASE ${keys.map((key, index) => `WHEN grouping(${key}) = 0 THEN ${index}`).join(" ")} END AS grouping,
+        coalesce(${keys.map((key) => `${key}::VARCHAR`).join(", ")}) AS key, kind, count(*) AS count
+      FROM (SELECT ${names.map((name, index) => `${groupings[name]} AS ${keys[index]}`).join(", ")}, ${kind} AS kind FROM ${rows})
+      GROUP BY GROUPING SETS (${keys.map((key) => `(${key}, kind)`).join(", ")})
+    ) GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`);
   const result = Object.fromEntries(names.map((name) => [name, [] as GroupCounts[]])) as Record<Name, GroupCounts[]>;
-  for (const { grouping, key, chosen, decision, count, generated } of found) {
-    const groups = result[names[grouping]!];
-    if (groups.at(-1)?.key !== key || groups.at(-1)?.chosen !== chosen)
-      groups.push({ key, chosen, generated: 0, ...sumCounts([]) });
-    groups.at(-1)!.generated += generated;
-    if (decision) groups.at(-1)![decision] += count;
-  }
+  for (const { grouping, ...counts } of found) result[names[grouping]!].push(counts);
   return result;
 }
 

@@ -1,12 +1,13 @@
 import { sqlString } from "../duckdb.js";
-import { type Monitor, note, plural } from "../progress.js";
+import { plural } from "../format.js";
+import { type Monitor, note } from "../progress.js";
 import type { WorkspaceOptions } from "../workspace/paths.js";
 import type { Cohort } from "./cohort.js";
 import { FOLDERS } from "./columns.js";
 import { toJsonValue } from "./json-values.js";
 import { checkQuery } from "./read-only.js";
 import { explainingSql } from "./select-cohort.js";
-import { dataFile } from "./session.js";
+import { dataFile, sqlPath } from "./session.js";
 import { filesOf, Snapshot } from "./snapshot.js";
 
 export interface QueryOptions extends WorkspaceOptions, Monitor, Pick<Cohort, "labels"> {
@@ -33,7 +34,7 @@ export async function* queryCorpus(options: QueryOptions): AsyncGenerator<Record
     filesOf(snapshot.manifest, folder).map((file) => dataFile(snapshot.root, folder, file)),
   );
   await session.run(`
-    SET allowed_paths = [${files.map(sqlString)}]::VARCHAR[]; SET enable_external_access = false; SET lock_configuration = true`);
+    SET allowed_paths = [${files.flatMap((file) => [sqlString(file), sqlPath(file)])}]::VARCHAR[]; SET enable_external_access = false; SET lock_configuration = true`);
   if (snapshot.generated > 0)
     note(options, `The corpus has ${plural(snapshot.generated, "generated record")}, of no real application.`);
 

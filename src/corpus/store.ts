@@ -1,27 +1,21 @@
 // The corpus folder as its one writer sees it. A finished input is staged, which readers do not see; the corpus changes
 // only when the manifest is replaced. So a failed import changes nothing, and its rerun reads only what is left.
+
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { sqlString } from "../duckdb.js";
 import type { Monitor } from "../progress.js";
+import { replaceJson, syncFile, syncFolder } from "../workspace/durable.js";
 import { acquireLock } from "../workspace/lock.js";
 import { FOLDERS, type Folder } from "./columns.js";
-import {
-  type Batch,
-  batchSchema,
-  type Manifest,
-  readManifest,
-  replaceJson,
-  syncFile,
-  syncFolder,
-  writeManifest,
-} from "./manifest.js";
+import { type Batch, batchSchema, hasManifest, type Manifest, readManifest, writeManifest } from "./manifest.js";
 import { dataFile, Session } from "./session.js";
 import { filesOf } from "./snapshot.js";
 
 /** How long a replaced file is kept for readers that opened the corpus before. */
 const RETIREMENT_MS = 24 * 3600 * 1000;
 
+const STAGED_VERSION = 1;
 const PARQUET = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false";
 /** Texts do not repeat, so no time is spent on a dictionary of them. */
 const TEXT_PARQUET = `${PARQUET}, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE_BYTES '3MB'`;
@@ -50,6 +44,7 @@ export class Store implements AsyncDisposable {
     const lock = await acquireLock(join(root, "lock"), "an import");
     try {
       const manifest = await readManifest(root);
+      if (!hasManifest(root)) await writeManifest(root, manifest);
       for (const folder of [...FOLDERS, "staged"]) await mkdir(join(root, folder), { recursive: true });
       const store = new Store(root, lock, manifest, await readStaged(root, manifest));
       await store.#sweep();
@@ -87,18 +82,19 @@ export class Store implements AsyncDisposable {
   async stage(batch: Batch): Promise<void> {
     for (const folder of FOLDERS) await syncFolder(join(this.root, folder));
     await replaceJson(join(this.root, "staged", `${batch.signatures[0]}.json`), {
+      version: STAGED_VERSION,
       base: this.manifest.nextFile,
       batch,
     });
   }
 
   async commit(next: Manifest): Promise<void> {
-    const tables = (manifest: Manifest): number[] => [...filesOf(manifest, "metadata"), ...manifest.examiners];
-    const kept = new Set(tables(next));
+    const files = (manifest: Manifest): number[] => FOLDERS.flatMap((folder) => filesOf(manifest, folder));
+    const kept = new Set(files(next));
     const since = new Date().toISOString();
     const retired = [
       ...this.manifest.retired.filter((entry) => Date.now() - Date.parse(entry.since) < RETIREMENT_MS),
-      ...tables(this.manifest).flatMap((file) => (kept.has(file) ? [] : [{ file, since }])),
+      ...files(this.manifest).flatMap((file) => (kept.has(file) ? [] : [{ file, since }])),
     ];
     for (const folder of FOLDERS) await syncFolder(join(this.root, folder));
     // The counter moves at every commit, which is what puts the staged batches out of date.
@@ -142,7 +138,10 @@ async function readStaged(root: string, manifest: Manifest): Promise<Batch[]> {
       .then(JSON.parse)
       .catch(() => undefined);
     const batch =
-      name.endsWith(".json") && entry?.base === manifest.nextFile && batchSchema.safeParse(entry.batch).data;
+      name.endsWith(".json") &&
+      entry?.version === STAGED_VERSION &&
+      entry.base === manifest.nextFile &&
+      batchSchema.safeParse(entry.batch).data;
     if (batch) staged.push(batch);
     else await rm(path, { force: true });
   }

@@ -5,7 +5,8 @@ import { createReadStream, statSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { PatentlabError } from "../errors.js";
-import { formatBytes, formatCount, startStep, throwIfCancelled, warn } from "../progress.js";
+import { formatBytes, formatCount } from "../format.js";
+import { startStep, throwIfCancelled, warn } from "../progress.js";
 import { ConnectionLost, type Reply } from "./exchange.js";
 import type { Service } from "./service.js";
 
@@ -18,6 +19,8 @@ export interface Download {
   url: string;
   /** Where it is saved. */
   path: string;
+  /** What messages call it. Default: its file's name. */
+  title?: string;
   size?: number;
   sha256?: string;
   /** Anything else that changes when the file does, so that parts of two versions are never joined. */
@@ -27,6 +30,8 @@ export interface Download {
 }
 
 const sizeOnDisk = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
+
+const titleOf = ({ title, path }: Download): string => title ?? basename(path);
 
 function partPath({ path, size, sha256, version }: Download): string {
   return `${path}.${createHash("sha256").update(`${size} ${sha256} ${version}`).digest("hex").slice(0, 8)}.part`;
@@ -43,10 +48,10 @@ export function bytesToFetch(download: Download): number {
 
 export async function downloadFile(service: Service, download: Download): Promise<void> {
   if (isFinished(download)) return;
-  const [name, part] = [basename(download.path), partPath(download)];
+  const [name, part] = [titleOf(download), partPath(download)];
   await mkdir(dirname(part), { recursive: true });
   let furthest = sizeOnDisk(part) ?? 0;
-  for (let requests = 1, failures = 0; furthest === 0 || furthest !== download.size; requests++) {
+  for (let failures = 0; furthest === 0 || furthest !== download.size; ) {
     try {
       if (await transfer(service, download, part)) break;
       return warn(service.monitor, `${name}: ${service.settings.name} lists it, but does not have it.`);
@@ -56,7 +61,7 @@ export async function downloadFile(service: Service, download: Download): Promis
       failures = reached > furthest ? 1 : failures + 1;
       furthest = Math.max(furthest, reached);
       const what = `${name}: the download broke off at ${formatBytes(reached)} (${error.message})`;
-      if (failures === MAX_FAILURES || requests === service.settings.requestsPerFile) {
+      if (failures === MAX_FAILURES) {
         throw new PatentlabError("network", `${what}. Run this again to resume it.`);
       }
       await service.backOff(what, failures);
@@ -74,7 +79,7 @@ export async function downloadFile(service: Service, download: Download): Promis
 
 /** False if an optional file is not there. */
 async function transfer(service: Service, download: Download, part: string): Promise<boolean> {
-  const name = basename(download.path);
+  const name = titleOf(download);
   // Without a size, nothing would show that the rest belongs to the same file.
   const have = download.size === undefined ? 0 : (sizeOnDisk(part) ?? 0);
   using reply = await service.request(download.url, {

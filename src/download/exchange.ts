@@ -1,6 +1,7 @@
 // One request and its reply, given up when the other end falls silent. A slow transfer may take as long as it needs.
 import { messageOf } from "../errors.js";
-import { formatDuration, type Monitor, throwIfCancelled } from "../progress.js";
+import { formatDuration } from "../format.js";
+import { type Monitor, throwIfCancelled } from "../progress.js";
 
 const BODY_PATIENCE_MS = 60_000;
 

@@ -3,7 +3,8 @@
 // or an address's query, which may hold the credential or a signature.
 import { setTimeout as sleep } from "node:timers/promises";
 import { PatentlabError } from "../errors.js";
-import { formatDuration, type Monitor, note, throwIfCancelled } from "../progress.js";
+import { formatDuration } from "../format.js";
+import { type Monitor, note, throwIfCancelled } from "../progress.js";
 import { ConnectionLost, exchange, type Reply } from "./exchange.js";
 
 const MAX_REDIRECTS = 5;
@@ -17,7 +18,7 @@ export interface Connection {
   baseUrl?: string;
   /** Used in place of the global `fetch`. */
   fetch?: typeof fetch;
-  /** Used in place of a timer for the pauses between requests. */
+  /** @internal Tests put this in place of the timer for the pauses between requests. */
   wait?: (milliseconds: number, signal?: AbortSignal) => Promise<void>;
 }
 
@@ -51,6 +52,8 @@ export class Service {
   /** Without a trailing slash. */
   readonly baseUrl: string;
   #hasAnswered = false;
+  /** How often each file was asked for. */
+  readonly #asked = new Map<string, number>();
 
   constructor(settings: ServiceSettings, monitor: Monitor) {
     const { name, baseUrl, credential } = settings;
@@ -71,6 +74,7 @@ export class Service {
   async request(url: string, options: RequestOptions = {}): Promise<Reply> {
     const { name, pauseMs } = this.settings;
     for (let tries = 1; ; tries++) {
+      if (options.download) this.#ration(url);
       if (pauseMs && this.#hasAnswered) await this.#wait(options.download ? pauseMs.download : pauseMs.request);
       let cause: string;
       let askedMs = 0;
@@ -141,6 +145,17 @@ export class Service {
       "network",
       `${shown(url)}: the reply from ${this.settings.name} cannot be used (${cause}). Check the address and any proxy, or try later.`,
     );
+  }
+
+  #ration(url: string): void {
+    const { name, requestsPerFile } = this.settings;
+    const asked = this.#asked.get(url) ?? 0;
+    if (asked === requestsPerFile)
+      throw new PatentlabError(
+        "network",
+        `${shown(url)}: the download failed ${asked} times, and ${name} rations them. Run this again to resume it.`,
+      );
+    this.#asked.set(url, asked + 1);
   }
 
   async #wait(milliseconds: number): Promise<void> {

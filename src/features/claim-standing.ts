@@ -1,6 +1,6 @@
 // The length of the first claim against others in its field. Kuhn and Thompson found that this, and not the raw word
 // count, tracks the scope of a claim: what is long for a chemical compound is short for a program.
-import { z } from "zod";
+import * as z from "zod";
 import { mean } from "../metrics/intervals.js";
 import { groupRows } from "./group-rows.js";
 import type { Filing } from "./inputs.js";

@@ -1,7 +1,7 @@
 // The examiner rate of Kearns, Khosla and Wittenbrink: the share of an examiner's cases that were accepted, or the
 // overall share under ten cases. A training row gets the rate of the other four of five folds. Unlike theirs, it is
 // fitted on the training part alone.
-import { z } from "zod";
+import * as z from "zod";
 import { assignFolds } from "./folds.js";
 import type { Examples, Filing } from "./inputs.js";
 

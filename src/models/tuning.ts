@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const PRECISIONS = ["auto", "fp32", "bf16", "fp16"] as const;
 

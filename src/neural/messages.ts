@@ -113,7 +113,7 @@ export interface Membership {
   /** The compiled native/collectives. */
   addon: string;
   /** Where the ranks meet: a host and port, which one rank `hosts`, or with a port of 0 a file. */
-  store: { address: string; port: number; hosts: boolean; prefix: string };
+  store: { address: string; port: number; hosts: boolean };
   rank: number;
   size: number;
   /** Among the ranks of this machine. */

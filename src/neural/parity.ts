@@ -17,7 +17,7 @@ const ENCODER: EncoderSpec = {
   ...{ initialDeviation: 0.1, attentionDropout: 0, headDropout: 0 },
 };
 const T5: T5Spec = {
-  ...{ ...SIZES, kind: "t5", headWidth: 32, gated: true, encoderLayers: 2, decoderLayers: 2, tied: true },
+  ...{ ...SIZES, kind: "t5", headWidth: 64, gated: true, encoderLayers: 2, decoderLayers: 2, tied: true },
   ...{ buckets: 16, maxDistance: 32, startId: 0, endId: 1 },
 };
 const HEAD = { kind: "classifier" as const, fields: [], embeddingWidth: 1, mlpWidth: 1, classCount: 3 };

@@ -74,6 +74,7 @@ export class Team {
 
   /** Until rank 0 disbands the team. */
   async follow(): Promise<void> {
+    this.#isInCall = true;
     const job = { emit() {}, signal: new AbortController().signal, ranks: this.#ranks };
     for (;;) {
       await setImmediate();

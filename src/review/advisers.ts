@@ -22,6 +22,9 @@ export const setupName = (task: ReviewTask): string => `review-${task}`;
 
 export type Advisers = { [Task in ReviewTask]: OpenModel<Task> | Unavailable };
 
+/** In place of a model for the abstract, where none was named. */
+export const NO_WRITER: Unavailable = { unavailable: "No model for the abstract was named." };
+
 /** What `work` gives or, where the workspace or the draft cannot serve it, the reason. */
 export async function orUnavailable<T>(work: () => Promise<T>): Promise<T | Unavailable> {
   try {
@@ -49,13 +52,15 @@ export async function openAdvisers(
       `"${wrong}" is no saved model for ${REVIEW_TASKS.join(", ")}. \`patentlab models\` lists them.`,
     );
   const opened = await Promise.all(
-    REVIEW_TASKS.map((task) => {
+    REVIEW_TASKS.map(async (task) => {
       const own = saved.filter((info) => info.task === task);
+      const named = own.filter((info) => names.includes(info.name));
+      if (named.length > 1)
+        throw new PatentlabError("usage", `--use names ${named.length} models for ${task}. Give one.`);
+      if (task === "abstract" && named.length === 0) return NO_WRITER;
       const usual =
-        task === "abstract"
-          ? undefined
-          : (own.find(({ name }) => name === setupName(task)) ?? own.find(({ name }) => !name.startsWith("study-")));
-      const name = (own.find((info) => names.includes(info.name)) ?? usual)?.name;
+        own.find(({ name }) => name === setupName(task)) ?? own.find(({ name }) => !name.startsWith("study-"));
+      const name = (named[0] ?? usual)?.name;
       const unavailable = `There is no model for ${task}. \`patentlab setup\` makes one, and so does \`patentlab train ${task} --name NAME\`.`;
       return name === undefined ? { unavailable } : orUnavailable(() => shelf.model(name));
     }),

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../errors.js";
 import { findFaults } from "../patent/check/check.js";
 import { type CheckedSection, type Finding, RULES, type Rule } from "../patent/check/finding.js";

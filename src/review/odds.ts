@@ -1,10 +1,11 @@
 // A draft's chance of a grant, where the corpus can support one.
 import { PatentlabError } from "../errors.js";
+import { formatCount } from "../format.js";
 import type { Estimate } from "../metrics/intervals.js";
 import type { Contribution } from "../models/model.js";
 import type { Application, EntitySize } from "../patent/application.js";
 import { parseExaminerName } from "../patent/examiners.js";
-import { formatCount, type Monitor } from "../progress.js";
+import type { Monitor } from "../progress.js";
 import { assess, outcomeSchema } from "../tasks/acceptance/assess.js";
 import type { AcceptancePrediction } from "../tasks/acceptance/predictor.js";
 import { examinerSpellings } from "../tasks/dataset/filing.js";
@@ -29,7 +30,8 @@ export interface Assumptions {
 }
 
 export interface Odds {
-  model: string;
+  /** The saved model that gave them. */
+  modelName: string;
   /** The share of similar filings that were eventually granted, often with narrower claims. It is not legal advice. */
   probability: number;
   /** The strongest reasons each way, in log odds. */
@@ -142,7 +144,7 @@ export async function oddsOf(
   // A mark of punctuation may carry weight, but tells a drafter nothing.
   const reasons = contributions.filter(({ name }) => /\p{L}{3}/u.test(name));
   return {
-    model: model.info.name,
+    modelName: model.info.name,
     probability,
     raises: reasons.filter(({ effect }) => effect > 0).slice(0, REASONS),
     lowers: reasons.filter(({ effect }) => effect < 0).slice(0, REASONS),

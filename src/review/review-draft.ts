@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { measureClaims } from "../features/claim-measures.js";
 import type { RunContext } from "../models/model.js";
 import { draftAbstract } from "../patent/abstract/draft-abstract.js";
@@ -17,6 +17,7 @@ import { validateOptions } from "../validate.js";
 import {
   type Advisers,
   isUnavailable,
+  NO_WRITER,
   openAdvisers,
   orUnavailable,
   REVIEW_TASKS,
@@ -31,7 +32,7 @@ export interface ReviewOptions extends CheckOptions, Assumptions, RunContext {
   /** An earlier version of the draft. */
   against?: DraftSource;
   /** Saved models to use, each for its own task. Default: those of `setup`, else the newest. */
-  models?: string[];
+  use?: string[];
   /** The draft's subclass, if you know it. Default: its own code if it has one, else the likeliest. */
   subclass?: string;
 }
@@ -57,7 +58,7 @@ const LEAST_CLAIMS = 20;
 const CONTINUATION = /\b(?:is an?|as an?) (?:continuation|divisional)\b/i;
 
 const optionsSchema = deviceSchema.extend({
-  models: z.array(z.string()).default([]),
+  use: z.array(z.string()).default([]),
   entity: z.enum(["large", "small", "micro"]).optional(),
   subclass: z
     .string()
@@ -85,11 +86,11 @@ async function rank(
 }
 
 async function suggestAbstract(
-  model: Advisers["abstract"],
+  model: Advisers["abstract"] | undefined,
   draft: Draft,
   context: RunContext,
 ): Promise<Review["abstract"]> {
-  if (isUnavailable(model)) return orUnavailable(async () => ({ text: draftAbstract(draft.application.claims!) }));
+  if (!model) return orUnavailable(async () => ({ text: draftAbstract(draft.application.claims!) }));
   const result = await ask(model, draft, context);
   return isUnavailable(result) ? result : { text: result.abstract };
 }
@@ -118,15 +119,15 @@ function firstClaimOf({ application }: Draft, lengths: readonly number[]): Revie
  * const { odds, findings } = await reviewDraft({ draft: "pump-v2.docx", against: "pump-v1.docx" });
  */
 export async function reviewDraft(options: ReviewOptions): Promise<Review> {
-  const { workspace, device, signal, onProgress } = options;
-  await using shelf = new Shelf({ workspace, device, signal, onProgress });
+  const { workspace, device, precision, signal, onProgress } = options;
+  await using shelf = new Shelf({ workspace, device, precision, signal, onProgress });
   return await reviewWith(shelf, options);
 }
 
 export async function reviewWith(shelf: Shelf, options: ReviewOptions): Promise<Review> {
-  const { models, subclass: given } = validateOptions(optionsSchema, options);
-  const { workspace, device, signal, onProgress } = options;
-  const context = { workspace, device, signal, onProgress };
+  const { use, subclass: given } = validateOptions(optionsSchema, options);
+  const { workspace, device, precision, signal, onProgress } = options;
+  const context = { workspace, device, precision, signal, onProgress };
   const draft = await loadDraft(options.draft, context);
   const checked = checkLoaded(draft, options);
   const earlier = options.against === undefined ? undefined : await loadDraft(options.against, context);
@@ -136,7 +137,7 @@ export async function reviewWith(shelf: Shelf, options: ReviewOptions): Promise<
   const attempt = <Part>(work: () => Promise<Part>): Promise<Part | Unavailable> =>
     orUnavailable(() => shelf.use(work));
   const [advisers, similar] = await Promise.all([
-    openAdvisers(shelf, models, context),
+    openAdvisers(shelf, use, context),
     attempt(async () => (await shelf.searcher()).similar({ ...context, application, top: SHOWN, earlier: true })),
   ]);
   const classes = await rank(advisers.subject, asFiled(draft, undefined), context);
@@ -165,7 +166,7 @@ export async function reviewWith(shelf: Shelf, options: ReviewOptions): Promise<
     artUnits: await rank(advisers["art-unit"], asFiled(draft, code), context),
     similar,
     firstClaim: firstClaimOf(draft, firstClaims),
-    abstract: await suggestAbstract(advisers.abstract, draft, context),
+    abstract: await suggestAbstract(advisers.abstract === NO_WRITER ? undefined : advisers.abstract, draft, context),
     warnings: [
       isContinuation
         ? "This draft reads as a continuation or divisional. Those are outside the training data, so its odds may be far off."

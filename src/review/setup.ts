@@ -2,9 +2,10 @@ import { type Cohort, type CohortOptions, describeCohort } from "../corpus/cohor
 import { fetchHupd } from "../corpus/fetch-hupd.js";
 import { selectCohort } from "../corpus/select-cohort.js";
 import { Snapshot } from "../corpus/snapshot.js";
+import type { HubOptions } from "../download/hub.js";
 import { PatentlabError } from "../errors.js";
-import { formatBytes, formatDuration, type Monitor, note, plural, warn } from "../progress.js";
-import type { HubOptions } from "../sources/fetch/hub.js";
+import { formatBytes, formatDuration, plural } from "../format.js";
+import { type Monitor, note, warn } from "../progress.js";
 import { MATURE_SHARE } from "../tasks/acceptance/labels.js";
 import { ModelFolder } from "../tasks/saved/model-folder.js";
 import { buildIndex } from "../tasks/similar/build-index.js";

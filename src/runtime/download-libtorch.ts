@@ -2,7 +2,8 @@
 import { mkdirSync, rmSync, statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PatentlabError } from "../errors.js";
-import { formatBytes, type Monitor, note, startStep, warn } from "../progress.js";
+import { formatBytes } from "../format.js";
+import { type Monitor, note, startStep, warn } from "../progress.js";
 import { type Libtorch, libtorchIn, OLDEST_PYTORCH } from "./libtorch.js";
 import { findProgram, runProgram } from "./programs.js";
 

@@ -43,7 +43,8 @@ beforeEach(() => {
 afterEach(() => vi.unstubAllEnvs());
 
 const stored = (...parts) => join(home, "hub/models--lab--model", ...parts);
-const resolve = (name = "lab/model", monitor = {}, weights = true) => resolveBackbone(name, monitor, { weights });
+const resolve = (name = "lab/model", monitor = {}, weights = true) =>
+  resolveBackbone(name, { wait: async () => {}, ...monitor }, { weights });
 
 test("fills the cache as Python does, with progress, and then needs no hub", async () => {
   const events = [];
@@ -78,7 +79,33 @@ test("sends the saved token, or HF_TOKEN before it, and never quotes one", async
   await resolve();
   expect([requests[0].token, requests.at(-1).token]).toEqual(["Bearer saved", "Bearer given"]);
   vi.stubEnv("HF_TOKEN", "two\nlines");
-  await expect(resolve("old-name")).rejects.toThrow(/^HF_TOKEN does not hold a valid token. Copy it again.$/);
+  await expect(resolve("old-name")).rejects.toThrow(/^HF_TOKEN holds a character that no key has. Copy it again.$/);
+  vi.stubEnv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+  await resolve("old-name");
+  expect(requests.at(-1).token).toBeUndefined();
+});
+
+test("expands ~ and variables in the cache's path, and takes a revision with slashes", async () => {
+  vi.stubEnv("HOME", home);
+  vi.stubEnv("PART", "mine");
+  vi.stubEnv("HF_HUB_CACHE", "~/$PART");
+  await resolve("lab/model@refs/pr/1");
+  expect(readFileSync(join(home, "mine/models--lab--model/refs/refs/pr/1"), "utf8")).toBe(COMMIT);
+  await expect(resolve("lab/model@../../x")).rejects.toThrow("no such folder");
+});
+
+test("rides out a 429, and resumes a download that was cut", async () => {
+  const replies = [
+    (response) => response.writeHead(429).end(),
+    (response) =>
+      response.writeHead(200, { "content-length": 5000 }).write(WEIGHTS.slice(0, 3000), () => response.destroy()),
+    (response) => {
+      const start = Number(/\d+/.exec(response.req.headers.range)[0]);
+      response.writeHead(206, { "content-range": `bytes ${start}-4999/5000` }).end(WEIGHTS.slice(start));
+    },
+  ];
+  sendWeights = (response) => replies.shift()(response);
+  expect(readFileSync(join(await resolve(), "model.safetensors"), "utf8")).toBe(WEIGHTS);
 });
 
 test("offline, asks nothing", async () => {
@@ -91,14 +118,14 @@ test.each([
   ["altered", (response) => response.end("x".repeat(5000))],
   ["cut short", (response) => response.writeHead(200, { "content-length": 5000 }).write("w", () => response.destroy())],
   ["refused", (response) => response.writeHead(503).end()],
-])("a download that is %s leaves nothing, and can be run again", async (_, send) => {
+])("a download that is %s leaves no weights, and can be run again", async (_, send) => {
   const sendWell = sendWeights;
   sendWeights = send;
   await expect(resolve()).rejects.toMatchObject({
     code: "network",
-    message: expect.stringContaining("lab/model/model.safetensors"),
+    message: expect.stringMatching(/lab.model.*model.safetensors/),
   });
-  expect(readdirSync(stored("blobs"))).toHaveLength(2);
+  expect(readdirSync(stored("blobs"))).not.toContain(sha256(WEIGHTS));
   sendWeights = sendWell;
   expect(readdirSync(await resolve())).toContain("model.safetensors");
 });
@@ -107,7 +134,7 @@ test("stops when cancelled", async () => {
   const controller = new AbortController();
   sendWeights = (response) => response.write("w", () => controller.abort());
   await expect(resolve("lab/model", { signal: controller.signal })).rejects.toMatchObject({ code: "cancelled" });
-  expect(readdirSync(stored("blobs"))).toHaveLength(2);
+  expect(readdirSync(stored("blobs"))).not.toContain(sha256(WEIGHTS));
 });
 
 test("says what is wrong with a name or folder", async () => {

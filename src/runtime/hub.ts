@@ -1,14 +1,20 @@
 // Pretrained models by name, through the cache that Python's huggingface_hub keeps:
 // models--OWNER--NAME/{refs/main, blobs/HASH, snapshots/COMMIT/FILE -> blob}.
 // A model that is in the cache is used without asking the hub, so a run does not change when its publisher pushes.
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { getHFHubCachePath, getRepoFolderName } from "@huggingface/hub";
-import { hasCode, PatentlabError } from "../errors.js";
-import { formatBytes, type Monitor, note } from "../progress.js";
-import { describeFile, downloadFile, type HubFile } from "./hub-client.js";
 
-const HUB_NAME = /^((?:\w[\w.-]*\/)?\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { hubCache, isHubOffline, openHub } from "../download/hub.js";
+import type { Connection, Service } from "../download/service.js";
+import { hasCode, PatentlabError } from "../errors.js";
+import { formatBytes } from "../format.js";
+import { type Monitor, note, throwIfCancelled } from "../progress.js";
+import { replaceFile } from "../workspace/durable.js";
+import { acquireLock } from "../workspace/lock.js";
+import { describeFile, downloadBlob, type HubFile } from "./hub-client.js";
+
+const HUB_NAME = /^((?:\w[\w.-]*\/)?\w[\w.-]*)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?$/;
 const COMMIT = /^[0-9a-f]{40}$/;
 const ANNOUNCED_BYTES = 10e6;
 
@@ -28,24 +34,35 @@ function lacks(place: string, need: Need): PatentlabError {
   );
 }
 
-const isOffline = (): boolean =>
-  /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE || process.env.TRANSFORMERS_OFFLINE || "");
-
 function cachedCommit(storage: string, revision: string): string | undefined {
   const ref = join(storage, "refs", revision);
   const commit = existsSync(ref) ? readFileSync(ref, "utf8").trim() : revision;
   return COMMIT.test(commit) ? commit : undefined;
 }
 
-async function addToCache(file: HubFile, storage: string, monitor: Monitor): Promise<void> {
+/** Waits while another process downloads the same model. */
+async function lockModel(storage: string, monitor: Monitor): Promise<AsyncDisposable> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await acquireLock(join(dirname(storage), ".locks", basename(storage), "patentlab.lock"), "a download");
+    } catch (error) {
+      if (!hasCode(error, "locked")) throw error;
+      if (tries === 0) note(monitor, "Waiting for another download of this model.");
+      await setTimeout(200);
+      throwIfCancelled(monitor);
+    }
+  }
+}
+
+async function addToCache(hub: Service, file: HubFile, storage: string): Promise<void> {
   const blob = join(storage, "blobs", file.hash);
   const link = join(storage, "snapshots", file.commit, file.name);
   for (const path of [blob, link]) mkdirSync(dirname(path), { recursive: true });
   if (!existsSync(blob)) {
     if (file.size && file.size > ANNOUNCED_BYTES) {
-      note(monitor, `Downloading ${file.repository} (${formatBytes(file.size)}) into ${dirname(storage)}.`);
+      note(hub.monitor, `Downloading ${file.repository} (${formatBytes(file.size)}) into ${dirname(storage)}.`);
     }
-    await downloadFile(file, blob, monitor);
+    await downloadBlob(hub, file, blob);
   }
   try {
     symlinkSync(relative(dirname(link), blob), link);
@@ -56,19 +73,25 @@ async function addToCache(file: HubFile, storage: string, monitor: Monitor): Pro
   }
 }
 
-async function fetchModel(repository: string, revision: string, needs: Need[], monitor: Monitor): Promise<string> {
-  const storage = join(getHFHubCachePath(), getRepoFolderName({ type: "model", name: repository }));
+async function fetchModel(
+  repository: string,
+  revision: string,
+  needs: Need[],
+  monitor: Monitor & Connection,
+): Promise<string> {
+  const storage = join(hubCache(), `models--${repository.replace("/", "--")}`);
   const snapshot = (commit: string): string => join(storage, "snapshots", commit);
   const cached = cachedCommit(storage, revision);
   if (cached && needs.every((need) => isMet(need, snapshot(cached)))) return snapshot(cached);
-  if (isOffline()) {
+  if (isHubOffline()) {
     throw new PatentlabError(
       "not-found",
       `${repository} is neither a folder nor complete in ${dirname(storage)}, and the hub is set offline. Unset HF_HUB_OFFLINE, or give --backbone a folder.`,
     );
   }
 
-  const commit = (await describeFile(repository, revision, "config.json", monitor))?.commit;
+  const hub = openHub(monitor, monitor);
+  const commit = (await describeFile(hub, repository, revision, "config.json"))?.commit;
   if (!commit) {
     throw new PatentlabError(
       "not-found",
@@ -78,18 +101,20 @@ async function fetchModel(repository: string, revision: string, needs: Need[], m
   const meet = async (need: Need): Promise<boolean> => {
     if (isMet(need, snapshot(commit))) return true;
     for (const name of need) {
-      const file = await describeFile(repository, commit, name, monitor);
+      const file = await describeFile(hub, repository, commit, name);
       if (!file) continue;
-      await addToCache({ ...file, commit }, storage, monitor);
+      await addToCache(hub, { ...file, commit }, storage);
       return true;
     }
     return false;
   };
+  await using _lock = await lockModel(storage, monitor);
   await meet(["tokenizer_config.json"]);
   for (const need of needs) if (!(await meet(need))) throw lacks(repository, need);
   if (revision !== commit) {
-    mkdirSync(join(storage, "refs"), { recursive: true });
-    writeFileSync(join(storage, "refs", revision), commit);
+    const ref = join(storage, "refs", revision);
+    mkdirSync(dirname(ref), { recursive: true });
+    await replaceFile(ref, commit);
   }
   return snapshot(commit);
 }
@@ -100,7 +125,7 @@ async function fetchModel(repository: string, revision: string, needs: Need[], m
  */
 export async function resolveBackbone(
   nameOrFolder: string,
-  monitor: Monitor,
+  monitor: Monitor & Connection,
   { weights }: { weights: boolean },
 ): Promise<string> {
   const needs = needsOf(weights);

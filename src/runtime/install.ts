@@ -122,7 +122,7 @@ export async function installRuntime(options: InstallRuntimeOptions = {}): Promi
   try {
     const installation = await obtain(options, folder);
     const report = await examineRuntime(installation, options);
-    writeInstallation(installation);
+    await writeInstallation(installation);
     return report;
   } finally {
     removeUnusedDownloads(folder);

@@ -1,9 +1,11 @@
 // The installed runtime is one small manifest in the user's cache that says which libtorch to use.
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../errors.js";
 import type { Monitor } from "../progress.js";
+import { replaceJson } from "../workspace/durable.js";
 import { cacheFolder } from "../workspace/paths.js";
 import { compileAddon } from "./compile.js";
 import { isSupported, type Libtorch, libtorchIn, OLDEST_PYTORCH, preloadFor } from "./libtorch.js";
@@ -66,10 +68,8 @@ export function readInstallation(): Installation & Libtorch {
   return { ...installation, ...libtorch };
 }
 
-export function writeInstallation({ source, folder, indexUrlHash }: Installation): void {
-  const partial = `${manifestFile()}.${process.pid}.partial`;
-  writeFileSync(partial, `${JSON.stringify({ version: FORMAT_VERSION, source, folder, indexUrlHash }, null, 2)}\n`);
-  renameSync(partial, manifestFile());
+export function writeInstallation({ source, folder, indexUrlHash }: Installation): Promise<void> {
+  return replaceJson(manifestFile(), { version: FORMAT_VERSION, source, folder, indexUrlHash });
 }
 
 export async function runtimeFor(libtorch: Libtorch, monitor: Monitor): Promise<Runtime> {

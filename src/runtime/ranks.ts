@@ -3,7 +3,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../errors.js";
 import type { Membership } from "../neural/messages.js";
 import { type Monitor, note, throwIfCancelled } from "../progress.js";
@@ -13,7 +13,7 @@ import { bindingsFolder, readInstallation, runtimeFor } from "./locate.js";
 import { NeuralProcess, withLeader } from "./process.js";
 
 const MOST_GPUS = 64;
-/** How long a stopped follower waits, so that rank 0 can leave a checkpoint first. */
+/** How long rank 0 is given to leave a checkpoint. */
 const GRACE_MS = 30_000;
 
 export interface RanksOptions extends Monitor {
@@ -37,18 +37,14 @@ function variable(name: string, least: number, most: number, usual?: number): nu
 function launchedPlace(): Place | undefined {
   const size = variable("WORLD_SIZE", 1, 65_536, 1);
   if (size === 1) return undefined;
-  const {
-    MASTER_ADDR: address,
-    TORCHELASTIC_USE_AGENT_STORE: agent,
-    TORCHELASTIC_RESTART_COUNT: attempt,
-  } = process.env;
+  const { MASTER_ADDR: address, TORCHELASTIC_USE_AGENT_STORE: agent } = process.env;
   if (!address)
     throw new PatentlabError("usage", "WORLD_SIZE is set, and MASTER_ADDR is not. Set it to rank 0's host.");
   const rank = variable("RANK", 0, size - 1);
-  // torchrun's own agent may hold the store, which then outlives an attempt.
+  // torchrun's own agent may hold the store.
   const hosts = rank === 0 && agent !== "True";
   return {
-    store: { address, port: variable("MASTER_PORT", 1, 65_535, 29_500), hosts, prefix: `patentlab-${attempt ?? 0}` },
+    store: { address, port: variable("MASTER_PORT", 1, 65_535, 29_500), hosts },
     rank,
     size,
     localRank: variable("LOCAL_RANK", 0, size - 1, 0),
@@ -57,7 +53,7 @@ function launchedPlace(): Place | undefined {
 }
 
 function localPlaces(size: number, folder: string): Place[] {
-  const store = { address: join(folder, "store"), port: 0, hosts: false, prefix: "patentlab" };
+  const store = { address: join(folder, "store"), port: 0, hosts: false };
   return Array.from({ length: size }, (_, rank) => ({ store, rank, size, localRank: rank, localSize: size }));
 }
 
@@ -90,6 +86,8 @@ async function lead<T>(
   const onFault = (fault: PatentlabError): void => {
     faults.push(fault);
     lost.abort();
+    // On a GPU, rank 0 may be waiting for a sum that will never come.
+    setTimeout(() => leader.kill(), GRACE_MS).unref();
   };
   // One that only saw rank 0 go has nothing to add.
   for (const follower of followers)

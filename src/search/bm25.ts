@@ -14,11 +14,11 @@ const MAX_QUERY_TERMS = 80;
 /** Making a lexicon costs more than a query, so one serves until it has met this many terms. */
 const MAX_LEXICON_TERMS = 200_000;
 
-export interface WordScores {
-  /** By row of the whole index: the share of what the query's own text would score. It may pass 1. */
-  scores: Float32Array;
-  /** Of the terms that were searched for. */
+/** The terms that are searched for, with their weights. */
+export interface WordQuery {
   weights: Map<string, number>;
+  /** What the query's own text would score. */
+  ideal: number;
 }
 
 export class Bm25 {
@@ -49,8 +49,8 @@ export class Bm25 {
     this.#scores = new Float32Array(rows);
   }
 
-  /** Undefined for a text with no term. The scores are valid until the next call. */
-  score(text: string): WordScores | undefined {
+  /** Undefined for a text with no term. */
+  weigh(text: string): WordQuery | undefined {
     if (this.#lexicon.terms.length > MAX_LEXICON_TERMS) this.#lexicon = new Lexicon();
     const { columns, values } = this.#lexicon.count(text);
     if (columns.length === 0) return undefined;
@@ -65,16 +65,20 @@ export class Bm25 {
       .slice(0, MAX_QUERY_TERMS);
     // A term that no row has counts here too: it is part of the query that every match lacks.
     const ideal = terms.reduce((sum, { count, weight }) => sum + (weight * count) / (count + half), 0);
+    return { weights: new Map(terms.map(({ term, weight }) => [term, weight])), ideal };
+  }
 
+  /** By row of the whole index, the share of the ideal score. It may pass 1. Valid until the next call. */
+  score({ weights, ideal }: WordQuery): Float32Array {
     this.#scores.fill(0);
     let first = 0;
     for (const [index, segment] of this.#segments.entries()) {
       const scores = this.#scores.subarray(first, first + segment.entry.rows);
-      for (const { term, weight } of terms)
+      for (const [term, weight] of weights)
         addPostings(segment.postings(keyOf(term), this.#buffer), weight / ideal, this.#halves[index]!, scores);
       first += scores.length;
     }
-    return { scores: this.#scores, weights: new Map(terms.map(({ term, weight }) => [term, weight])) };
+    return this.#scores;
   }
 
   #halfAt(length: number): number {

@@ -1,5 +1,5 @@
 // Search results in words.
-import { plural, shorten } from "../progress.js";
+import { plural, shorten } from "../format.js";
 import type { IndexedApplication, Searched } from "./search-index.js";
 
 /** `1,200 applications filed 2011 to 2016` */

@@ -23,20 +23,21 @@ export function termOf(word: string): string | undefined {
   return word.length > LONGEST_WORD || STOP_WORDS.has(word) || NO_TERM.test(word) ? undefined : porterStem(word);
 }
 
-/** Numbers terms: as it meets them or, given a word for each term, only those. */
+/** Numbers terms: as it meets them or, given a list of them, only those. */
 export class Lexicon {
-  readonly terms: string[] = [];
-  /** By term, the shortest word that was met for it. */
+  readonly terms: string[];
+  /** By term, the shortest word that was met for it. Empty where the terms were given. */
   readonly words: string[] = [];
   readonly #ids = new Map<string, number>();
   readonly #scanner = new WordScanner((word) => this.#idOf(word));
   readonly #bag = new VectorBuffer();
-  readonly #isClosed: boolean = false;
+  readonly #isClosed: boolean;
   #counts = new Int32Array(0);
 
-  constructor(words?: readonly string[]) {
-    for (const word of words ?? []) this.#idOf(word);
-    this.#isClosed = words !== undefined;
+  constructor(terms?: readonly string[]) {
+    this.terms = terms?.slice() ?? [];
+    this.#isClosed = terms !== undefined;
+    for (let id = 0; id < this.terms.length; id++) this.#ids.set(this.terms[id]!, id);
   }
 
   /** How often a text has each term. Valid until the next call. */

@@ -1,7 +1,7 @@
 // The index is a list of segments, whose files never change, and a manifest that is replaced by rename.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { DECISIONS, SECTIONS } from "../patent/application.js";
 import { readStored } from "../workspace/stored.js";
 

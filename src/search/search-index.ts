@@ -118,12 +118,12 @@ export class SearchIndex implements Disposable {
   /** The best matches among the `allowed` rows, best first. Undefined if the query has no word to search for. */
   search(query: Query, allowed: Uint8Array): Match[] | undefined {
     const { method, top } = query;
-    const words = this.#bm25.score(query.text);
+    const words = this.#bm25.weigh(query.text);
     if (!words) return undefined;
-    const byWords = words.scores;
+    const byWords = method === "meaning" ? new Float32Array() : this.#bm25.score(words);
     for (let row = 0; row < byWords.length; row++) if (allowed[row] === 0) byWords[row] = 0;
 
-    let rows = method === "meaning" ? [] : topScores(byWords, method === "words" ? top : top + WORD_CANDIDATES);
+    let rows = topScores(byWords, method === "words" ? top : top + WORD_CANDIDATES);
     let scores = rows.map((row) => byWords[row]!);
     if (method !== "words") {
       rows = [...new Set([...rows, ...this.#candidates(query, allowed)])].sort((a, b) => a - b);

@@ -2,8 +2,8 @@
 import { open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deflateRawSync } from "node:zlib";
-import { syncFile } from "../corpus/manifest.js";
 import { hashToUnit } from "../random.js";
+import { syncFile } from "../workspace/durable.js";
 import { writeArrays } from "../workspace/stored.js";
 import { Lexicon } from "./lexicon.js";
 import type { Facts } from "./manifest.js";

@@ -1,7 +1,7 @@
 // One segment, open for reading. Its files stay open, so an update that removes them does not disturb a search.
 import { closeSync, openSync, readSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
-import { z } from "zod";
+import * as z from "zod";
 import { hasCode } from "../errors.js";
 import { damaged, readStored, StoredArrays } from "../workspace/stored.js";
 import { type Facts, GONE, type SegmentEntry } from "./manifest.js";

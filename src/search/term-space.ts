@@ -1,10 +1,12 @@
 // An application as one TF-IDF vector of length 1, in which all sections share the same terms.
-import { z } from "zod";
+
+import * as z from "zod";
 import type { Inputs } from "../features/inputs.js";
 import type { SparseVector } from "../features/sparse-matrix.js";
 import { TextReader } from "../features/texts.js";
 import { SECTIONS, type Section } from "../patent/application.js";
 import { breathe, type Monitor } from "../progress.js";
+import { longList } from "../workspace/stored.js";
 import { Lexicon } from "./lexicon.js";
 
 /** More rows would change no term's weight much. */
@@ -15,8 +17,13 @@ const SECTION_BYTES = 20_000;
 const TITLE_WEIGHT = 0.5;
 
 export const termSpaceSchema = z
-  .object({ sections: z.array(z.enum(SECTIONS)), words: z.array(z.string()), idf: z.array(z.number()) })
-  .refine(({ words, idf }) => words.length === idf.length);
+  .object({
+    sections: z.array(z.enum(SECTIONS)),
+    terms: longList.strings,
+    words: longList.strings,
+    idf: longList.numbers,
+  })
+  .refine(({ terms, words, idf }) => terms.length === idf.length && words.length === idf.length);
 
 export type TermSpaceState = z.infer<typeof termSpaceSchema>;
 
@@ -65,7 +72,7 @@ export class TermSpace {
   constructor(state: TermSpaceState) {
     this.state = state;
     this.size = state.words.length;
-    this.#lexicon = new Lexicon(state.words);
+    this.#lexicon = new Lexicon(state.terms);
     this.#sums = new Float32Array(this.size);
   }
 
@@ -92,6 +99,7 @@ export class TermSpace {
     const kept = [...holders.keys()].sort((a, b) => holders[b]! - holders[a]!).slice(0, limit);
     return new TermSpace({
       sections: [...sections],
+      terms: kept.map((term) => lexicon.terms[term]!),
       words: kept.map((term) => lexicon.words[term]!),
       idf: kept.map((term) => Number((1 + Math.log((1 + rows.length) / (1 + holders[term]!))).toFixed(4))),
     });

@@ -3,10 +3,10 @@
 // is committed, so a run that is stopped loses little.
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { replaceJson } from "../corpus/manifest.js";
 import type { Snapshot } from "../corpus/snapshot.js";
 import { textsOfIds, textVersions } from "../corpus/text-versions.js";
 import { breathe, type Monitor, startStep } from "../progress.js";
+import { replaceJson } from "../workspace/durable.js";
 import {
   type Facts,
   GENERATED,
@@ -39,7 +39,7 @@ interface Wanted {
 
 export interface IndexChange {
   /** Applications whose text was read. */
-  indexed: number;
+  added: number;
   /** Rows whose application is gone or has other text now. */
   dropped: number;
 }
@@ -163,5 +163,5 @@ export async function updateSegments(
   await closeSegment();
   manifest.corpusFingerprint = snapshot.fingerprint;
   await commit(root, manifest);
-  return { indexed: done, dropped };
+  return { added: done, dropped };
 }

@@ -1,13 +1,13 @@
 // From a request to a worker's call, and back.
 import { createReadStream, createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { limitLoad } from "./guards.js";
 import type { Jobs } from "./jobs.js";
 import { describeApi } from "./openapi.js";
@@ -41,8 +41,9 @@ async function inputOf({ req }: Request, { method, input, upload }: Route): Prom
 }
 
 /** Gives `work` a private folder, and removes it if the work fails. Otherwise removing it is up to the work. */
-async function withFolder(work: (folder: string) => Promise<Response>): Promise<Response> {
-  const folder = await mkdtemp(join(tmpdir(), "patentlab-serve-"));
+async function withFolder(parent: string, work: (folder: string) => Promise<Response>): Promise<Response> {
+  await mkdir(parent, { recursive: true });
+  const folder = await mkdtemp(join(parent, ".patentlab-serve-"));
   return work(folder).catch(async (error) => {
     await rm(folder, { recursive: true, force: true });
     throw error;
@@ -51,14 +52,14 @@ async function withFolder(work: (folder: string) => Promise<Response>): Promise<
 
 function importUpload(request: Request, input: Input<"import">, jobs: Jobs): Promise<Response> {
   jobs.assertRoom();
-  return withFolder(async (folder) => {
+  return withFolder(jobs.uploads, async (folder) => {
     await pipeline(request.env.incoming, createWriteStream(join(folder, input.name)));
     return request.json(jobs.start({ name: "import", input, folder }), 202);
   });
 }
 
 function download(request: Request, input: Input<"export">, worker: Worker): Promise<Response> {
-  return withFolder(async (folder) => {
+  return withFolder(tmpdir(), async (folder) => {
     const { signal } = request.req.raw;
     await worker.call({ name: "export", input, folder }, { signal });
     const name = `applications.${input.format}`;

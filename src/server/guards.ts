@@ -1,7 +1,7 @@
 // Who may ask, and how much.
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
-import { formatBytes } from "../progress.js";
+import { formatBytes } from "../format.js";
 import { Refusal } from "./refusal.js";
 import type { Route } from "./routes.js";
 

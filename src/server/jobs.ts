@@ -1,7 +1,9 @@
 // Long work, one job at a time, each in a process of its own so that its memory is given back.
+
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import type { ProgressEvent } from "../progress.js";
+import { workspacePaths } from "../workspace/paths.js";
 import { type Failure, failureOf, Refusal } from "./refusal.js";
 import type { Call, WorkerSettings } from "./worker/messages.js";
 import { Worker } from "./worker/worker.js";
@@ -26,12 +28,14 @@ const MOST_KEPT = 100;
 const MOST_MESSAGES = 50;
 
 export class Jobs implements AsyncDisposable {
+  readonly uploads: string;
   readonly #settings: WorkerSettings;
   readonly #entries = new Map<string, { job: Job; controller: AbortController }>();
   #last = Promise.resolve();
 
   constructor(settings: WorkerSettings) {
     this.#settings = settings;
+    this.uploads = workspacePaths(settings.workspace).uploads;
   }
 
   all(): Job[] {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { VERSION } from "../package.js";
 import { STATUS_OF } from "./refusal.js";
 import { ROUTES, type Route } from "./routes.js";

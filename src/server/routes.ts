@@ -1,5 +1,5 @@
 // The API's routes, from which requests are validated and the OpenAPI description is made. None takes SQL or a path.
-import { z } from "zod";
+import * as z from "zod";
 import { META_FIELDS } from "../features/inputs.js";
 import { MODEL_NAMES } from "../models/registry.js";
 import { SECTIONS } from "../patent/application.js";
@@ -17,6 +17,8 @@ export interface Route {
   /** The body is a file: a draft, which stays in memory, or records, which wait for their job on disk. */
   upload?: "draft" | "records";
 }
+
+export const TRAINABLE = [...MODEL_NAMES, "t5", "extractive"];
 
 const word = z.string().trim().min(1).max(200);
 const words = z.array(word).max(100).optional();
@@ -67,7 +69,7 @@ export const ROUTES = {
     assumeExaminer: word.optional(),
     entity: z.enum(["large", "small", "micro"]).optional(),
     subclass: word.optional(),
-    models: words,
+    use: words.describe("Saved models to use"),
   }),
 
   applications: route("GET /applications", "corpus", "A cohort's applications, without their text", {
@@ -75,7 +77,7 @@ export const ROUTES = {
     ...page,
   }),
   application: route("GET /applications/:id", "corpus", "One application, by any of its numbers", { id: word }),
-  neighbours: route("GET /applications/:id/similar", "drafts", "The applications most like one", { id: word, top }),
+  similar: route("GET /applications/:id/similar", "drafts", "The applications most like one", { id: word, top }),
   search: route("POST /search", "drafts", "The applications most like a text", {
     query: z.string().max(100_000),
     top,
@@ -87,10 +89,10 @@ export const ROUTES = {
     format: z.enum(["csv", "jsonl", "parquet"]).default("jsonl"),
   }),
 
-  examiners: route("GET /examiners", "corpus", "Examiners, the busiest first", { search: word.optional(), ...page }),
-  examiner: route("GET /examiners/:key", "corpus", "An examiner's profile", { key: word }),
-  artUnits: route("GET /art-units", "corpus", "Art units, the busiest first", { search: word.optional(), ...page }),
-  artUnit: route("GET /art-units/:key", "corpus", "An art unit's profile", { key: word }),
+  examiners: route("GET /examiners", "corpus", "Examiners, the busiest first", { query: word.optional(), ...page }),
+  examiner: route("GET /examiners/:id", "corpus", "An examiner's profile", { id: word }),
+  artUnits: route("GET /art-units", "corpus", "Art units, the busiest first", { query: word.optional(), ...page }),
+  artUnit: route("GET /art-units/:id", "corpus", "An art unit's profile", { id: word }),
 
   models: route("GET /models", "corpus", "The saved models, with their held-out scores", page),
   modelReport: route(
@@ -121,7 +123,7 @@ export const ROUTES = {
   train: route("POST /jobs/train", "job", "Starts to train a model", {
     task: z.enum(TASKS),
     name: word,
-    model: z.enum([...MODEL_NAMES, "t5", "extractive"]).optional(),
+    model: z.enum(TRAINABLE).optional(),
     text: z.array(z.enum(SECTIONS)).optional(),
     meta: z.array(z.enum(META_FIELDS)).optional(),
     epochs: z.int().positive().max(100).optional(),

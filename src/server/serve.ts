@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PatentlabError } from "../errors.js";
 import { packagePath } from "../package.js";
 import { deviceSchema } from "../tasks/train-options.js";

@@ -1,5 +1,8 @@
 // Hands each file to the reader of its format. Readers are loaded when first needed, so a command starts quickly.
+
 import { PatentlabError } from "../errors.js";
+import { plural } from "../format.js";
+import { warn } from "../progress.js";
 import { type Format, type InputFile, isSingleDocument, listFiles } from "./list-files.js";
 import type { Reader, ReadOptions, SourceItem } from "./source.js";
 
@@ -16,7 +19,10 @@ export async function* readFiles(
   paths: readonly string[],
   options: ReadOptions,
 ): AsyncGenerator<{ file: string; items: SourceItem[] }> {
-  for (const file of (await listFiles(paths, options)).files) {
+  const { files, others } = await listFiles(paths, options);
+  if (others > 0)
+    warn(options, `Left out ${plural(others, "file")} of another kind. A draft is read only if you name it.`);
+  for (const file of files) {
     for await (const items of readInput(file, options)) yield { file: file.path, items };
   }
 }

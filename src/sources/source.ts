@@ -35,3 +35,6 @@ export interface ReadOptions extends Monitor {
 
 /** Reads one file in order, in batches of bounded size. A fault of the whole file is thrown as a `PatentlabError`. */
 export type Reader = (path: string, options: ReadOptions) => AsyncIterable<SourceItem[]>;
+
+/** The column by which a table of statuses says that it came from the USPTO's portal. */
+export const PORTAL_MARK = "from_uspto_portal";

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
 import { messageOf, PatentlabError } from "../errors.js";
-import { formatBytes, formatCount } from "../progress.js";
+import { formatBytes, formatCount } from "../format.js";
 
 const MAX_ENTRIES = 1_000_000;
 const MAX_EXPANSION = 200;

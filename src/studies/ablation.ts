@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { describeCohort } from "../corpus/cohort.js";
 import { PatentlabError } from "../errors.js";
 import { META_FIELDS, type MetaField } from "../features/inputs.js";
@@ -88,7 +88,7 @@ export async function studyAblation(options: AblationOptions = {}): Promise<Stud
             seed,
             cohort: options.cohort,
             ...splitting,
-            ...(await tuningFor(model, options)),
+            ...(await tuningFor(model, options, models)),
           };
           const title = `${model} on ${[...text, ...meta].join(", ")} with seed ${seed}`;
           runs.push(

@@ -4,7 +4,7 @@ import { type Column, type Measured, type Missing, measured } from "./study.js";
 
 export const MEASURES = {
   auc: { title: "AUC", format: "figure" },
-  accuracy: { title: "Balanced accuracy", format: "percent" },
+  "balanced-accuracy": { title: "Balanced accuracy", format: "percent" },
 } as const satisfies Record<string, Column>;
 
 export type Measure = keyof typeof MEASURES;
@@ -16,7 +16,7 @@ export const BALANCED_NOTE =
   "Balanced accuracy cuts at the training grant rate, so it can stand beside the papers' accuracy on balanced data.";
 
 export function scoresOf({ auc, balancedAccuracyAtBaseRate, rows }: AcceptanceScores): Scores {
-  return { auc: measured(auc, rows), accuracy: measured(balancedAccuracyAtBaseRate, rows) };
+  return { auc: measured(auc, rows), "balanced-accuracy": measured(balancedAccuracyAtBaseRate, rows) };
 }
 
 export const pick = (scores: Scores | Missing, measure: Measure): Measured | Missing =>

@@ -42,7 +42,7 @@ export async function studyDrift(options: DriftOptions = {}): Promise<Study> {
     : [{ name: "Cohort", own: cohort }];
 
   const rows: Cell[][] = [];
-  const lines = { auc: [] as ReturnType<typeof pointsOf>, accuracy: [] as ReturnType<typeof pointsOf> };
+  const lines = { auc: [] as ReturnType<typeof pointsOf>, "balanced-accuracy": [] as ReturnType<typeof pointsOf> };
   for (const { name: series, own } of groups) {
     const recipe = {
       task: "acceptance" as const,
@@ -78,7 +78,7 @@ export async function studyDrift(options: DriftOptions = {}): Promise<Study> {
       rows.push([series, null, null, years, years, null, null]);
       continue;
     }
-    for (const { year, auc, accuracy, granted, predicted } of years)
+    for (const { year, auc, "balanced-accuracy": accuracy, granted, predicted } of years)
       rows.push([
         series,
         year,
@@ -122,7 +122,7 @@ export async function studyDrift(options: DriftOptions = {}): Promise<Study> {
         title: `${MEASURES[measure].title} of a model trained on ${train}`,
         kind: "lines",
         x: { label: "Filing year", years: true },
-        y: { label: MEASURES[measure].title, percent: measure === "accuracy" },
+        y: { label: MEASURES[measure].title, percent: measure !== "auc" },
         points: lines[measure],
       })),
     ),

@@ -1,3 +1,4 @@
+import { EXAMINER_NAME, LATEST_ART_UNIT } from "../corpus/columns.js";
 import { Snapshot } from "../corpus/snapshot.js";
 import { sqlString } from "../duckdb.js";
 import { type Estimate, proportion } from "../metrics/intervals.js";
@@ -8,16 +9,16 @@ import { MIN_ROWS } from "./study.js";
 export interface ExaminerSearch extends WorkspaceOptions, Monitor {
   of: "examiner" | "art-unit";
   /** Words that must each stand in the name or the id. */
-  search?: string;
+  query?: string;
   offset: number;
   limit: number;
 }
 
 export interface ListedExaminer {
   /** What `examinerProfile` takes. */
-  key: string;
+  id: string;
   name: string | null;
-  /** An examiner's commonest. */
+  /** That of an examiner's latest application. */
   artUnit: string | null;
   applications: number;
   /** Continuations are left out of this and of the rate. */
@@ -29,25 +30,23 @@ export interface ListedExaminer {
 export async function findExaminers(
   options: ExaminerSearch,
 ): Promise<{ items: ListedExaminer[]; total: number; offset: number; limit: number; generated: boolean }> {
-  const { of, search = "", offset, limit } = options;
+  const { of, query = "", offset, limit } = options;
   const snapshot = await Snapshot.of(options.workspace);
   using session = await snapshot.connect(options);
-  const [key, name] =
-    of === "examiner"
-      ? ["examiner", "max(nullif(concat_ws(', ', examiner_name_last, examiner_name_first), ''))"]
-      : ["examiner_art_unit", "NULL::VARCHAR"];
-  const matches = search
+  const [key, name] = of === "examiner" ? ["examiner", EXAMINER_NAME] : ["examiner_art_unit", "NULL::VARCHAR"];
+  const matches = query
     .toUpperCase()
     .split(/[\s,]+/)
     .map((word) => `contains(upper(concat_ws(' ', key, name)), ${sqlString(word)})`);
   await session.run(`CREATE TABLE found AS FROM (
-    SELECT ${key} AS key, ${name} AS name, mode(examiner_art_unit) AS "artUnit", count(*) AS applications,
+    SELECT ${key} AS key, ${name} AS name, ${LATEST_ART_UNIT} AS "artUnit", count(*) AS applications,
       count(*) FILTER (decision IN ('ACCEPTED', 'REJECTED')) AS decided, count(*) FILTER (decision = 'ACCEPTED') AS granted
     FROM ${snapshot.applications()} WHERE ${key} IS NOT NULL GROUP BY 1) WHERE ${matches.join(" AND ")}`);
-  const rows = await session.rows<Omit<ListedExaminer, "grantRate"> & { granted: number }>(
+  const rows = await session.rows<Omit<ListedExaminer, "id" | "grantRate"> & { key: string; granted: number }>(
     `FROM found ORDER BY applications DESC, key LIMIT ${limit} OFFSET ${offset}`,
   );
-  const items = rows.map(({ granted, ...row }) => ({
+  const items = rows.map(({ key, granted, ...row }) => ({
+    id: key,
     ...row,
     grantRate: row.decided < MIN_ROWS ? null : proportion(granted, row.decided),
   }));

@@ -1,13 +1,14 @@
 import { type Cohort, type CohortOptions, describeCohort } from "../corpus/cohort.js";
 import { cohortConditions, mainClass } from "../corpus/cohort-conditions.js";
+import { EXAMINER_NAME, LATEST_ART_UNIT } from "../corpus/columns.js";
 import { CLOSED_ON, countOutcomes, type GroupCounts, sumCounts } from "../corpus/outcome-counts.js";
 import { selectCohort } from "../corpus/select-cohort.js";
 import type { Session } from "../corpus/session.js";
 import { Snapshot } from "../corpus/snapshot.js";
 import { sqlString } from "../duckdb.js";
 import { PatentlabError } from "../errors.js";
+import { formatCount } from "../format.js";
 import { spreadOfRates } from "../metrics/gaps.js";
-import { formatCount } from "../progress.js";
 import { decidedOf, filedOf, grantRateOf, OUTCOME_COLUMNS, outcomeCells, RATE_NOTE } from "./outcomes.js";
 import { barsOf, type Cell, drawable, MIN_ROWS, missingTable, rateOf, type Study, type Table } from "./study.js";
 
@@ -31,8 +32,8 @@ interface Subject {
 
 async function findSubject(session: Session, column: string, typed: string): Promise<Subject> {
   const found = await session.rows<Subject>(`
-    SELECT ${column} AS key, max(nullif(concat_ws(', ', examiner_name_last, examiner_name_first), '')) AS name,
-      arg_max(examiner_art_unit, (coalesce(filing_year, 0), id)) AS unit
+    SELECT ${column} AS key, ${EXAMINER_NAME} AS name,
+      ${LATEST_ART_UNIT} AS unit
     FROM own GROUP BY ALL ORDER BY count(*) DESC, key`);
   if (found.length === 1) return found[0]!;
   if (found.length === 0)

@@ -1,14 +1,14 @@
 // Trains one model for a study and reads what is wanted from it. The model is then removed, and the reading is kept in
 // studies/.cells under a hash of the recipe and the corpus. So a study that is run again does only what is left, and a
 // network that was stopped goes on from its checkpoint.
+
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Cohort, CohortOptions } from "../corpus/cohort.js";
 import { countApplications } from "../corpus/list-applications.js";
-import { replaceJson } from "../corpus/manifest.js";
 import { Snapshot } from "../corpus/snapshot.js";
 import { PatentlabError } from "../errors.js";
 import type { RunContext } from "../models/model.js";
@@ -17,10 +17,13 @@ import type { Tuning } from "../models/tuning.js";
 import { VERSION } from "../package.js";
 import { note } from "../progress.js";
 import { describeModel, removeModel } from "../tasks/manage-models.js";
+import { backboneStamp } from "../tasks/saved/backbone.js";
 import type { ModelInfo } from "../tasks/saved/manifest.js";
 import { ModelFolder } from "../tasks/saved/model-folder.js";
 import { train } from "../tasks/train.js";
 import type { Recipe } from "../tasks/train-options.js";
+import { flagOf } from "../validate.js";
+import { replaceJson } from "../workspace/durable.js";
 import { workspacePaths } from "../workspace/paths.js";
 import { readStored } from "../workspace/stored.js";
 import { emptyCohort } from "./outcomes.js";
@@ -37,8 +40,19 @@ export interface ExperimentOptions
 const TUNING = ["epochs", "lr", "batchSize", "maxTokens", "backbone", "frozen"] as const;
 const cellSchema = z.object({ version: z.literal(1), reading: z.unknown() });
 
-/** The part of a recipe that a model takes from a study's options. An unknown model is refused. */
-export async function tuningFor(model: string, options: ExperimentOptions): Promise<Tuning> {
+/** The part of a recipe that a model takes from a study's options. One that none of the study's `models` takes is refused. */
+export async function tuningFor(
+  model: string,
+  options: ExperimentOptions,
+  models: readonly string[] = [model],
+): Promise<Tuning> {
+  const taken = (await Promise.all(models.map(findEstimator))).flatMap(({ tuning }) => tuning);
+  const stray = TUNING.find((key) => options[key] !== undefined && !taken.includes(key));
+  if (stray)
+    throw new PatentlabError(
+      "usage",
+      `${flagOf(stray)} means nothing to ${models.join(" or ")}. Leave it out, or choose a network.`,
+    );
   const { tuning } = await findEstimator(model);
   return Object.fromEntries(
     TUNING.filter((key) => tuning.includes(key) && options[key] !== undefined).map((key) => [key, options[key]]),
@@ -74,15 +88,21 @@ export class Experiments {
   }
 
   static async open(options: ExperimentOptions): Promise<Experiments> {
-    const { applications, generated } = await countApplications(options);
+    const { applications, generatedApplications: generated } = await countApplications(options);
     if (applications === 0) throw emptyCohort(options.cohort ?? {});
     return new Experiments(options, (await Snapshot.of(options.workspace)).fingerprint, generated > 0);
   }
 
   /** For calls on a model of the study: progress is passed on, and notes, which every cell would repeat, are not. */
   get context(): RunContext & Pick<CohortOptions, "workspace"> {
-    const { workspace, device, signal, onProgress } = this.#options;
-    return { workspace, device, signal, onProgress: (event) => event.type === "progress" && onProgress?.(event) };
+    const { workspace, device, precision, signal, onProgress } = this.#options;
+    return {
+      workspace,
+      device,
+      precision,
+      signal,
+      onProgress: (event) => event.type === "progress" && onProgress?.(event),
+    };
   }
 
   /** `question` must hold all that `read` depends on beside the model, and the reading must be plain JSON. */
@@ -94,7 +114,16 @@ export class Experiments {
   ): Promise<Reading | Missing> {
     const { workspace } = this.#options;
     const key = createHash("sha256")
-      .update(JSON.stringify([VERSION, this.#fingerprint, recipe, question]))
+      .update(
+        JSON.stringify([
+          VERSION,
+          this.#fingerprint,
+          recipe,
+          question,
+          this.#options.precision,
+          backboneStamp(workspace, recipe.backbone),
+        ]),
+      )
       .digest("hex")
       .slice(0, 20);
     const folder = join(workspacePaths(workspace).studies, ".cells");

@@ -5,10 +5,10 @@ import { CLOSED_ON, countOutcomes, type GroupCounts, sumCounts } from "../corpus
 import { cohortCondition } from "../corpus/select-cohort.js";
 import { Snapshot } from "../corpus/snapshot.js";
 import { PatentlabError } from "../errors.js";
+import { formatCount } from "../format.js";
 import { spreadOfRates, subtractEstimates } from "../metrics/gaps.js";
 import { DECISIONS } from "../patent/application.js";
 import { parseDate } from "../patent/dates.js";
-import { formatCount } from "../progress.js";
 import { decidedOf, emptyCohort, filedOf, grantRateOf, OUTCOME_COLUMNS, outcomeCells, RATE_NOTE } from "./outcomes.js";
 import {
   barsOf,
@@ -258,7 +258,7 @@ export async function studyRates(options: RatesOptions = {}): Promise<Study> {
     await cohortCondition(session, snapshot, cohort),
     {
       year: "filing_year",
-      subclass: `${mainClass(cohort.scheme)}[:4]`,
+      subclass: `left(${mainClass(cohort.scheme)}, 4)`,
       examiner: "examiner",
       filing: `coalesce(filing_date >= '${date}', ${date.endsWith("01-01") ? "filing_year" : `nullif(filing_year, ${year})`} >= ${year})`,
       decision: `${CLOSED_ON} >= '${date}'`,

@@ -78,7 +78,7 @@ export async function studyTransfer(options: TransferOptions = {}): Promise<Stud
         kind: "heatmap",
         x: "Tested on",
         y: "Trained on",
-        value: { label: MEASURES[measure].title, percent: measure === "accuracy" },
+        value: { label: MEASURES[measure].title, percent: measure !== "auc" },
         cells: rows.flatMap(({ name, scores }) =>
           scores
             .map((own) => pick(own, measure))

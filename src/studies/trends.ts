@@ -7,7 +7,7 @@ const OUTCOMES = { Granted: "ACCEPTED", Abandoned: "REJECTED", Pending: "PENDING
 
 /** A cohort at a glance: its filings and its grant rate by year, and its largest subclasses. */
 export async function cohortTrends(options: CohortOptions): Promise<Study> {
-  const { years, classes, generated } = await corpusStats(options);
+  const { years, classes, generatedApplications: generated } = await corpusStats(options);
   const rows = years.map(({ year, applications, decisions }) => {
     const counts = Object.entries(OUTCOMES).map(([name, label]): [string, number] => [name, decisions[label]]);
     counts.push(["Continuation or unknown", counts.reduce((rest, [, count]) => rest - count, applications)]);

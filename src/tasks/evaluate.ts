@@ -62,6 +62,11 @@ async function scoreTestPart(options: ModelOptions): Promise<Scored> {
       `"${info.name}" has no test part of its own. Give files or a cohort to evaluate it on.`,
     );
   }
+  if (options.device ?? options.precision)
+    throw new PatentlabError(
+      "usage",
+      "The test part was scored in training, so --device and --precision would change nothing. Give files or a cohort to score anew.",
+    );
   const outcomes = await readHeldOut(path, (await findTask(info.task)).outcomeSchema);
   return { info, outcomes, leftOut: {}, generated: info.generated };
 }

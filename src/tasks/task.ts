@@ -1,6 +1,6 @@
 // The one interface behind which every task stands. A task says what the label is, which rows count, and how a model
 // of it is fitted and scored. Runs, resuming, the saved folder, leaving out learned rows and reading files are shared.
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Corpus } from "../corpus/corpus.js";
 import type { EpochScores, FitContext, ModelSettings, RunContext, WordWeight } from "../models/model.js";
 import type { Monitor } from "../progress.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../errors.js";
 import { validateOptions } from "../validate.js";
 import { type ModelOptions, openModel } from "./saved/open-model.js";

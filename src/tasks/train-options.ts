@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Cohort, cohortSchema } from "../corpus/cohort.js";
 import { PatentlabError } from "../errors.js";
 import { META_FIELDS, type MetaField } from "../features/inputs.js";

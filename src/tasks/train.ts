@@ -6,7 +6,7 @@ import { VERSION } from "../package.js";
 import { note, warn } from "../progress.js";
 import { findRuntime } from "../runtime/locate.js";
 import { workspacePaths } from "../workspace/paths.js";
-import { type Dataset, hashOf } from "./dataset/parts.js";
+import { hashOf } from "./dataset/parts.js";
 import { lockModel } from "./manage-models.js";
 import { findTask, type TaskName } from "./registry.js";
 import type { ModelInfo } from "./saved/manifest.js";
@@ -63,13 +63,8 @@ export async function train<Task extends TaskName>(options: TrainOptions<Task>):
 
   try {
     await run.prepare();
-    let dataset: Dataset<unknown>;
-    let corpusFingerprint: string;
-    {
-      using corpus = await openCorpus(workspace);
-      dataset = await task.loadDataset(corpus, recipe, join(run.scratch, "texts"), options);
-      corpusFingerprint = corpus.fingerprint;
-    }
+    const corpus = await openCorpus(workspace);
+    const dataset = await task.loadDataset(corpus, recipe, join(run.scratch, "texts"), options);
     await run.begin(recipe, hashOf(dataset));
 
     const staged = join(run.scratch, "model");
@@ -95,7 +90,7 @@ export async function train<Task extends TaskName>(options: TrainOptions<Task>):
       rows: { train: train.cases.length, validation: validation.cases.length, test: test.cases.length },
       leftOut: dataset.leftOut,
       generated: [train, validation, test].some(({ cases }) => cases.some(({ generated }) => generated)),
-      corpusFingerprint,
+      corpusFingerprint: corpus.fingerprint,
       ...fit,
       ...findings,
       createdAt: new Date().toISOString(),

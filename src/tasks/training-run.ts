@@ -1,11 +1,13 @@
 // The folder of a run under way: its recipe, its checkpoints, and the model while it is being written.
+
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../errors.js";
 import { flagOf } from "../validate.js";
+import { replaceJson } from "../workspace/durable.js";
 import { readStored } from "../workspace/stored.js";
 import { type Recipe, recipeSchema } from "./train-options.js";
 
@@ -61,8 +63,7 @@ export class TrainingRun {
   /** Records what is being learned, so that checkpoints can be resumed. `examples` is a hash of the rows. */
   async begin(recipe: Recipe, examples: string): Promise<void> {
     if (!this.hasBegun()) {
-      await writeFile(`${this.#file}.new`, JSON.stringify({ version: 1, recipe, examples }));
-      await rename(`${this.#file}.new`, this.#file);
+      await replaceJson(this.#file, { version: 1, recipe, examples });
     } else if ((await readStored(this.#file, runSchema)).examples !== examples) {
       throw new PatentlabError(
         "input",

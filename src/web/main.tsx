@@ -1,7 +1,7 @@
 import { type JSX, render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { plural } from "../format.js";
 import { GENERATED_NOTICE } from "../patent/application.js";
-import { plural } from "../progress.js";
 import { addressOf, currentAddress } from "./address.js";
 import { type Results, rememberToken, useApi } from "./api.js";
 import { ApplicationPage } from "./pages/application.js";
@@ -81,7 +81,7 @@ function App(): JSX.Element {
         )}
       </header>
       <main ref={main} tabIndex={-1}>
-        {Boolean(status.result?.generated) && <p class="alert">{GENERATED_NOTICE}</p>}
+        {Boolean(status.result?.generatedApplications) && <p class="alert">{GENERATED_NOTICE}</p>}
         {status.error?.code === "unauthorized" ? (
           <>
             <h1>This server needs its token</h1>

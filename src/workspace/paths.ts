@@ -15,6 +15,8 @@ export interface WorkspacePaths {
   /** Checkpoints of training runs that have not finished. */
   runs: string;
   downloads: string;
+  /** Where a file that was sent to the server waits for its import. */
+  uploads: string;
 }
 
 export function workspacePaths(workspace: string | undefined): WorkspacePaths {
@@ -27,6 +29,7 @@ export function workspacePaths(workspace: string | undefined): WorkspacePaths {
     studies: join(root, "studies"),
     runs: join(root, "runs"),
     downloads: join(root, "downloads"),
+    uploads: join(root, "uploads"),
   };
 }
 

@@ -1,5 +1,5 @@
 import { readFile, writeFile } from "node:fs/promises";
-import type { z } from "zod";
+import * as z from "zod";
 import { hasCode, messageOf, PatentlabError } from "../errors.js";
 
 export function damaged(path: string, cause: string): PatentlabError {
@@ -26,12 +26,32 @@ export async function readStored<T>(path: string, schema: z.ZodType<T>, newest: 
   return data;
 }
 
+/** For lists of many thousands, which `z.array` checks ten times as slowly. */
+export const longList = {
+  strings: z.custom<string[]>((list) => Array.isArray(list) && list.every((item) => typeof item === "string")),
+  numbers: z.custom<number[]>((list) => Array.isArray(list) && list.every(Number.isFinite)),
+};
+
 type Numbers = Float64Array | Float32Array | Int32Array;
 
 /** Writes arrays one after another. Put the widest numbers first, so that `StoredArrays` finds each array aligned. */
 export function writeArrays(path: string, arrays: readonly Numbers[]): Promise<void> {
   const parts = arrays.map((array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength));
   return writeFile(path, parts);
+}
+
+function liesWithin(numbers: Numbers, least: number, most: number): boolean {
+  for (let i = 0; i < numbers.length; i++) if (!(numbers[i]! >= least && numbers[i]! <= most)) return false;
+  return true;
+}
+
+/** By the bits of each exponent. With one type of array the loop compiles to a few instructions. */
+function allFinite(numbers: Numbers): boolean {
+  if (numbers instanceof Int32Array) return true;
+  const words = new Int32Array(numbers.buffer, numbers.byteOffset, numbers.byteLength / 4);
+  const [step, exponent] = numbers instanceof Float32Array ? [1, 0x7f800000] : [2, 0x7ff00000];
+  for (let i = step - 1; i < words.length; i += step) if ((words[i]! & exponent) === exponent) return false;
+  return true;
 }
 
 /** The arrays that `writeArrays` wrote, taken in the same order. */
@@ -64,9 +84,9 @@ export class StoredArrays {
     this.#at += length * Type.BYTES_PER_ELEMENT;
     if (this.#at > this.#bytes.length) throw damaged(this.#path, "it is too short");
     const numbers = new Type(this.#bytes.buffer, this.#bytes.byteOffset + start, length);
-    for (let i = 0; i < length; i++) {
-      if (!(numbers[i]! >= least && numbers[i]! <= most)) throw damaged(this.#path, "a number is out of range");
-    }
+    const isBounded = least > -Number.MAX_VALUE || most < Number.MAX_VALUE;
+    if (!(isBounded ? liesWithin(numbers, least, most) : allFinite(numbers)))
+      throw damaged(this.#path, "a number is out of range");
     return numbers;
   }
 

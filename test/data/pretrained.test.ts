@@ -14,6 +14,7 @@ import {
   batchOf,
   descend,
   fixture,
+  gradientOf,
   IDLE_JOB,
   largestDifference,
   openFixture,
@@ -60,7 +61,7 @@ test("T5-small's probabilities, gradients and searches are those of transformers
   });
   expect(loss).toBeCloseTo(summary.loss, 4);
   for (const [name, parameter] of network.parameters.named())
-    expect(gapOf(name, parameter.grad()), name).toBeLessThan(1e-4);
+    expect(gapOf(name, gradientOf(parameter)), name).toBeLessThan(1e-4);
   const sources = packTokens(summary.sources.map((ids) => ({ ids })));
   for (const { decoding, ids } of summary.searches)
     expect(await write(network, { sources, decoding }, IDLE_JOB)).toEqual(ids);

@@ -40,7 +40,7 @@ export function descend(compute) {
   return loss.item();
 }
 
-/** What cannot reach a classifier's first token in the last layer gets no gradient, where transformers has zeros. */
+/** What cannot change the loss, such as a key's bias, gets no gradient, where transformers has zeros. */
 export const gradientOf = (parameter) => parameter.grad() ?? zeros(parameter.shape);
 
 export const IDLE_JOB = { emit() {}, signal: new AbortController().signal, ranks: Ranks.ALONE };

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { AuditReport, Fullness } from "../../corpus/audit-corpus.js";
-import { formatCount, percent, plural } from "../../progress.js";
+import { formatCount, percent, plural } from "../../format.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { generatedNote } from "../generated-note.js";
 import { print, printJson, table } from "../output.js";
@@ -53,7 +53,7 @@ function describe(report: AuditReport): string[] {
   ];
   return [
     `${plural(applications, "application")}.`,
-    ...generatedNote(report.generated, applications),
+    ...generatedNote(report.generatedApplications, applications),
     ...part(
       "How full each field is, by source",
       ["Field", ...sources.map((group) => group.sources.join("+"))],

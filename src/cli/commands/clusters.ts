@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatCount, percent, plural } from "../../progress.js";
+import { formatCount, percent, plural } from "../../format.js";
 import { describeApplication, describeSearched } from "../../search/describe.js";
 import type { Cluster } from "../../tasks/similar/clusters.js";
 import { integer } from "../arguments.js";
@@ -21,7 +21,7 @@ export function addClustersCommand(program: Command): void {
   const command = program
     .command("clusters")
     .description("group a cohort's indexed applications by topic, and name each group by its words")
-    .option("--count <n>", "how many groups (default: grows with the cohort, up to 20)", integer)
+    .option("--clusters <n>", "how many groups (default: grows with the cohort, up to 20)", integer)
     .option("--method <method>", "words or meaning (default: meaning if the index has an encoder)")
     .option("--seed <n>", "the seed of the starting centres (default: 1729)", integer);
   addCohortOptions(command).action((options) =>

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { PatentlabError } from "../../errors.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
 import { deviceOption, gpusOption, mapOption, precisionOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
@@ -21,7 +22,13 @@ export function addEvaluateCommand(program: Command): void {
       const { evaluate } = await import("../../tasks/evaluate.js");
       const { against, map, device, precision } = options;
       const cohort = await cohortOf(options);
-      const selects = Object.values(cohort).some((value) => value !== undefined);
+      const { anyClass, scheme, labels, ...selection } = cohort;
+      const selects = Object.keys(selection).length > 0;
+      if (!selects && (anyClass || scheme || labels))
+        throw new PatentlabError(
+          "usage",
+          "--labels, --scheme and --any-class select nothing by themselves. Add a flag such as --filed, or --where true for all.",
+        );
       const evaluation = await evaluate({
         ...environment,
         name,

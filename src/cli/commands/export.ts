@@ -1,7 +1,8 @@
 import { Writable } from "node:stream";
 import { type Command, Option } from "commander";
 import type { ExportFormat } from "../../corpus/export-corpus.js";
-import { note, plural } from "../../progress.js";
+import { plural } from "../../format.js";
+import { note } from "../../progress.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { generatedNote } from "../generated-note.js";
 import { print, printJson } from "../output.js";
@@ -25,7 +26,7 @@ export function addExportCommand(program: Command): void {
       const { exportCorpus } = await import("../../corpus/export-corpus.js");
       const { format, out = standardOutput() } = flags;
       const report = await exportCorpus({ ...environment, cohort: await cohortOf(flags), format, out });
-      const generated = generatedNote(report.generated, report.applications);
+      const generated = generatedNote(report.generatedApplications, report.applications);
       if (typeof out !== "string") for (const line of generated) note(environment, line);
       else if (json) await printJson({ ...report, out });
       else await print(`Wrote ${plural(report.applications, "application")} to ${out}.`, ...generated);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { FetchOptions, FetchReport } from "../../corpus/fetch-files.js";
-import { formatBytes, plural } from "../../progress.js";
+import { formatBytes, plural } from "../../format.js";
 import { integer } from "../arguments.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { followCorpus, noIndexOption } from "../follow-corpus.js";

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { ImportReport } from "../../corpus/import-files.js";
 import { describeProblem } from "../../corpus/import-tally.js";
-import { formatCount, type Monitor, plural, warn } from "../../progress.js";
+import { formatCount, plural } from "../../format.js";
+import { type Monitor, warn } from "../../progress.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { followCorpus, noIndexOption } from "../follow-corpus.js";
 import { generatedNote } from "../generated-note.js";
@@ -58,6 +59,6 @@ export function describeImport(report: ImportReport): string[] {
     ...(report.bad > 0 ? [`Skipped ${plural(report.bad, "bad record")}.`] : []),
     ...Object.entries(report.skipped).map(([reason, count]) => `Skipped ${formatCount(count)}: ${reason}.`),
     `The corpus has ${plural(report.applications, "application")} (${change}).`,
-    ...generatedNote(report.generated, report.applications),
+    ...generatedNote(report.generatedApplications, report.applications),
   ];
 }

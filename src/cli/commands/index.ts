@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 import { describeSearched } from "../../search/describe.js";
 import { choices } from "../arguments.js";
 import { deviceOption, gpusOption, precisionOption } from "../model-options.js";
@@ -24,10 +24,10 @@ export function addIndexCommand(program: Command): void {
       const { buildIndex } = await import("../../tasks/similar/build-index.js");
       const report = await buildIndex({ ...options, ...environment });
       if (json) return printJson(report);
-      const { sections, encoder, indexed, dropped } = report;
+      const { text, encoder, added, dropped } = report;
       return print(
-        `The index has ${describeSearched(report)} (${formatCount(indexed)} indexed now, ${formatCount(dropped)} dropped).`,
-        `It covers the ${sections.join(", ")}, by words${encoder ? ` and by meaning (${encoder})` : ""}.`,
+        `The index has ${describeSearched(report)} (${formatCount(added)} added, ${formatCount(dropped)} dropped).`,
+        `It covers the ${text.join(", ")}, by words${encoder ? ` and by meaning (${encoder})` : ""}.`,
       );
     }),
   );

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatCount, plural, shorten } from "../../progress.js";
+import { formatCount, plural, shorten } from "../../format.js";
 import { integer } from "../arguments.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { generatedNote } from "../generated-note.js";
@@ -23,7 +23,7 @@ export function addListCommand(program: Command): void {
         return;
       }
       const count = await countApplications(options);
-      const note = generatedNote(count.generated, count.applications);
+      const note = generatedNote(count.generatedApplications, count.applications);
       if (flags.count) return json ? printJson(count) : print(String(count.applications), ...note);
       const rows: string[][] = [];
       for await (const row of listApplications({ ...options, limit: flags.limit ?? SHOWN })) {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 import type { ModelInfo } from "../../tasks/saved/manifest.js";
 import { choices, integer } from "../arguments.js";
 import { print, printJson, table } from "../output.js";

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { PatentlabError } from "../../errors.js";
+import { plural } from "../../format.js";
 import { GENERATED_NOTICE } from "../../patent/application.js";
-import { note, plural, warn } from "../../progress.js";
+import { note, warn } from "../../progress.js";
 import { deviceOption, gpusOption, mapOption, precisionOption } from "../model-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";

@@ -1,9 +1,9 @@
-import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { PatentlabError } from "../../errors.js";
 import { note } from "../../progress.js";
 import { reviewToHtml } from "../../review/report/html.js";
 import { reviewBlocks } from "../../review/report/review-blocks.js";
+import { replaceFile } from "../../workspace/durable.js";
 import { list } from "../arguments.js";
 import { disableOption, draftArgument, draftFrom } from "../draft-options.js";
 import { deviceOption } from "../model-options.js";
@@ -22,7 +22,7 @@ export function addReviewCommand(program: Command): void {
     .option("--assume-examiner <id|name>", "also give the odds with this examiner")
     .option("--entity <size>", "also give the odds for a large, small or micro entity", (size) => size.toLowerCase())
     .option("--subclass <code>", "the draft's subclass, if you know it (default: the likeliest)")
-    .option("--models <names>", "saved models to use (default: those of setup, else the newest)", list)
+    .option("--use <names>", "saved models to use (default: those of setup, else the newest)", list)
     .option("--html <file>", "also write the review as one printable .html file")
     .addOption(disableOption())
     .addOption(deviceOption());
@@ -35,7 +35,7 @@ export function addReviewCommand(program: Command): void {
       const review = await reviewDraft({ ...flags, ...environment, draft: await draftFrom(source) });
       await (json ? printJson(review) : print(renderBlocks(reviewBlocks(review))));
       if (html === undefined) return;
-      await writeFile(html, reviewToHtml(review));
+      await replaceFile(html, reviewToHtml(review));
       note(environment, `Wrote ${html}.`);
     }),
   );

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
-import { plural } from "../../progress.js";
+import { plural } from "../../format.js";
 import { addCohortOptions, cohortOf } from "../cohort-options.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";

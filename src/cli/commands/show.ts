@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { FoundApplication } from "../../corpus/corpus.js";
+import { shorten } from "../../format.js";
 import { SECTION_FIELDS, SECTIONS } from "../../patent/application.js";
-import { shorten } from "../../progress.js";
 import { generatedNote } from "../generated-note.js";
 import { print, printJson } from "../output.js";
 import { run } from "../run.js";

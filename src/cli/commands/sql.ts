@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Cohort } from "../../corpus/cohort.js";
-import { formatCount, note, shorten } from "../../progress.js";
+import { formatCount, shorten } from "../../format.js";
+import { note } from "../../progress.js";
 import { labelsOption } from "../cohort-options.js";
 import { print, printJson, table } from "../output.js";
 import { run } from "../run.js";

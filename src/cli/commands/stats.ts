@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { CorpusStats, YearCount } from "../../corpus/corpus-stats.js";
+import { formatCount, percent, plural, shorten } from "../../format.js";
 import { DECISIONS } from "../../patent/application.js";
-import { formatCount, percent, plural, shorten } from "../../progress.js";
 import { addCohortOptions, type CohortFlags, cohortOf } from "../cohort-options.js";
 import { generatedNote } from "../generated-note.js";
 import { print, printJson, table } from "../output.js";
@@ -30,7 +30,7 @@ function describe(stats: CorpusStats): string[] {
   ]);
   return [
     `${plural(applications, "application")}, ${plural(examiners, "examiner")}, ${plural(artUnits, "art unit")}.`,
-    ...generatedNote(stats.generated, applications),
+    ...generatedNote(stats.generatedApplications, applications),
     "",
     yearTable(stats),
     "",

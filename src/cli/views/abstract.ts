@@ -1,4 +1,4 @@
-import { percent } from "../../progress.js";
+import { percent } from "../../format.js";
 import type { AbstractAssessment } from "../../tasks/abstract/assess.js";
 import { figureTable, pairedTable, withInterval } from "./figures.js";
 import type { TaskView } from "./view.js";

@@ -1,6 +1,6 @@
+import { formatCount, percent } from "../../format.js";
 import { sigmoid } from "../../metrics/log-odds.js";
 import { PROBABILITY_NOTICE } from "../../patent/application.js";
-import { formatCount, percent } from "../../progress.js";
 import type { AcceptanceScores, Assessment, Baselines, SliceScores } from "../../tasks/acceptance/assess.js";
 import { table } from "../output.js";
 import { contributionTable, figure, figureTable, pairedTable, withInterval } from "./figures.js";

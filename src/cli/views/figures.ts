@@ -1,8 +1,9 @@
 // Figures and tables that the views of several tasks share.
+
+import { formatCount } from "../../format.js";
 import type { Estimate } from "../../metrics/intervals.js";
 import type { Difference } from "../../metrics/paired.js";
 import type { Contribution, Explanation } from "../../models/model.js";
-import { formatCount } from "../../progress.js";
 import { table } from "../output.js";
 
 export function figure(estimate: Estimate | null): string {

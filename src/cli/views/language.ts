@@ -1,4 +1,4 @@
-import { formatCount, percent } from "../../progress.js";
+import { formatCount, percent } from "../../format.js";
 import { table } from "../output.js";
 import { figure, figureTable, pValue, withInterval } from "./figures.js";
 import type { TaskView } from "./view.js";

@@ -1,4 +1,4 @@
-import { formatCount, plural, shorten } from "../../progress.js";
+import { formatCount, plural, shorten } from "../../format.js";
 import type { RankingAssessment, RankingScores } from "../../tasks/ranking/assess.js";
 import { describeLabel } from "../../tasks/ranking/describe.js";
 import type { RankedLabel } from "../../tasks/ranking/predictor.js";

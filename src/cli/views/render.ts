@@ -1,5 +1,5 @@
+import { plural } from "../../format.js";
 import { GENERATED_NOTICE } from "../../patent/application.js";
-import { plural } from "../../progress.js";
 import { describeLeftOut } from "../../tasks/dataset/left-out.js";
 import type { Evaluation } from "../../tasks/evaluate.js";
 import type { ExplainedPrediction } from "../../tasks/explain.js";

@@ -1,6 +1,6 @@
 // Grant rates of examiners, art units and classes as features. A training row's features never see its own label:
 // they come from the other folds or, when only the past may be used, from the outcomes known before its filing year.
-import { z } from "zod";
+import * as z from "zod";
 import { breathe, type Monitor } from "../../progress.js";
 import { groupRows } from "../group-rows.js";
 import type { Examples, Filing } from "../inputs.js";

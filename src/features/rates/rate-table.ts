@@ -1,5 +1,5 @@
 // What one set of outcomes says about examiners, art units and classes, in log odds.
-import { z } from "zod";
+import * as z from "zod";
 import { sigmoid } from "../../metrics/log-odds.js";
 import { classLevels, compactClassCode } from "../../patent/classes.js";
 import type { Examples, Filing } from "../inputs.js";

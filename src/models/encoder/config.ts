@@ -1,5 +1,5 @@
 // Reads the config.json of a BERT-family model. Defaults are those of transformers, for keys that a file leaves out.
-import { z } from "zod";
+import * as z from "zod";
 import type { EncoderSpec } from "../../neural/messages.js";
 import { parseConfig } from "../network/backbone-files.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { PatentlabError } from "../../errors.js";
+import { formatCount } from "../../format.js";
 import type { EncoderSpec } from "../../neural/messages.js";
-import { formatCount } from "../../progress.js";
 import type { ModelSettings } from "../model.js";
 import { type BackboneFiles, readBackboneFiles, writeBackboneFiles } from "../network/backbone-files.js";
 import type { TextInput } from "../network/kind.js";

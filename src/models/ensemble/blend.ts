@@ -1,6 +1,6 @@
 // An encoder is too costly to cross-fit, so it cannot join the stack. It learns from the training rows alone, and the
 // validation rows then decide how much of what it says, beyond what the stack already knows, is added to the stack.
-import { z } from "zod";
+import * as z from "zod";
 import { mean } from "../../metrics/intervals.js";
 import { dot } from "../../metrics/vectors.js";
 import { fitBlockLogistic } from "../stack/block-logistic.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CLAIM_MEASURES, type ClaimMeasure, measureClaims } from "../../features/claim-measures.js";
 import { type ClaimNorms, claimNormsSchema, claimStanding, fitClaimNorms } from "../../features/claim-standing.js";
 import type { Examples, Filing, Inputs } from "../../features/inputs.js";

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Inputs } from "../../features/inputs.js";
 import { logOddsOf, logProbabilitiesOf } from "../../metrics/log-odds.js";
 import { SECTIONS } from "../../patent/application.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { assignFolds } from "../../features/folds.js";
 import type { Examples, Filing, Inputs, MetaField } from "../../features/inputs.js";
 import {

@@ -2,8 +2,9 @@
 //
 // A later filing has more earlier ones to be like. That would let the year in by the back door, and carry its censored
 // trend forward to drafts, so each measure is taken against its usual value for that many earlier filings.
+
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Examples, Filing, Inputs } from "../../features/inputs.js";
 import { mean } from "../../metrics/intervals.js";
 import type { Section } from "../../patent/application.js";
@@ -11,6 +12,7 @@ import { type Monitor, startStep } from "../../progress.js";
 import { Neighbours } from "../../search/neighbours.js";
 import { evenSample, TermSpace, termSpaceSchema } from "../../search/term-space.js";
 import { topScores } from "../../search/top-scores.js";
+import { longList } from "../../workspace/stored.js";
 import type { Contribution } from "../model.js";
 import { pacer } from "../sparse/pacer.js";
 import { explainByColumn, type FittedMember, type Member, type Term } from "./member.js";
@@ -29,7 +31,7 @@ const MEASURES = [
 export const similarityStateSchema = z.object({
   space: termSpaceSchema,
   /** When each kept filing was made, as YYYYMMDD, rising. One known only by its year stands at the year's end. */
-  days: z.array(z.int()),
+  days: longList.numbers,
   /** Each measure's line on the log of the number of earlier filings. */
   trends: z.array(z.object({ intercept: z.number(), slope: z.number() })).length(MEASURES.length),
 });

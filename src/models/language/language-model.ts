@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { PatentlabError } from "../../errors.js";
 import type { Inputs } from "../../features/inputs.js";
+import { plural } from "../../format.js";
 import type { MaskedLanguageSpec, OpenRequest, TokenScores } from "../../neural/messages.js";
-import { type Monitor, note, plural, startStep } from "../../progress.js";
+import { type Monitor, note, startStep } from "../../progress.js";
 import { resolveBackbone } from "../../runtime/hub.js";
 import { type NetworkHost, withHost } from "../../runtime/process.js";
 import { ENCODERS, type EncoderName } from "../encoder/backbones.js";

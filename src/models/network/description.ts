@@ -1,7 +1,7 @@
 // network.json: what a saved network needs beside its weights.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { readStored } from "../../workspace/stored.js";
 import { columnsSchema } from "./metadata.js";
 

@@ -1,6 +1,6 @@
 // The report's examiner rate as a network's input: its distance from the overall rate, so that 0 means unknown. With
 // more than two classes there is a rate for each class but the first.
-import { z } from "zod";
+import * as z from "zod";
 import {
   type ExaminerRates,
   examinerRatesSchema,

@@ -1,5 +1,5 @@
 // Metadata as the numbered categories and plain numbers that a network takes. In both, 0 stands for unknown.
-import { z } from "zod";
+import * as z from "zod";
 import { type Examples, type Filing, META_FIELDS, type MetaField } from "../../features/inputs.js";
 import type { FieldSpec } from "../../neural/messages.js";
 import { classLevels } from "../../patent/classes.js";

@@ -1,5 +1,6 @@
+import { formatCount, formatDuration, plural } from "../../format.js";
 import type { NeuralEvent } from "../../neural/messages.js";
-import { formatCount, formatDuration, type Monitor, note, plural, startStep } from "../../progress.js";
+import { type Monitor, note, startStep } from "../../progress.js";
 
 /** Turns what the neural process says during training into notes and progress. */
 export function reportTraining(monitor: Monitor, title: string, epochs: number): (event: NeuralEvent) => void {

@@ -2,8 +2,9 @@
 // is tokenized once and never held in memory.
 import { open } from "node:fs/promises";
 import { type Inputs, selectInputs } from "../../features/inputs.js";
+import { formatCount, plural } from "../../format.js";
 import type { TokenRows } from "../../neural/messages.js";
-import { breathe, formatCount, type Monitor, plural, startStep, warn } from "../../progress.js";
+import { breathe, type Monitor, startStep, warn } from "../../progress.js";
 import type { TextInput, TokenizedRow } from "./kind.js";
 
 const CHUNK_ROWS = 512;

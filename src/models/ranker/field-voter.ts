@@ -1,7 +1,7 @@
 // The classes' sizes, and how much likelier each class is given one field of metadata.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { groupRows } from "../../features/group-rows.js";
 import {
   type Examples,

@@ -2,7 +2,7 @@
 // only a few examples. A row counts for its further classes too, at half weight.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Examples, Inputs } from "../../features/inputs.js";
 import type { Section } from "../../patent/application.js";
 import type { Monitor } from "../../progress.js";

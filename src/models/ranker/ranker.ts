@@ -2,7 +2,7 @@
 // validation rows, which calibrates the result, and the voters then learn from those rows too.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Examples, type Inputs, joinExamples, selectExamples, selectInputs } from "../../features/inputs.js";
 import { textsOf } from "../../features/texts.js";
 import type { Monitor } from "../../progress.js";

@@ -2,7 +2,7 @@
 // arrays: the bias, the weights, then each section's pairs and IDF. The model's manifest holds their checksums.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Terms } from "../../features/terms.js";
 import { TextFeatures, WEIGHTINGS, type Weighting } from "../../features/text-features.js";
 import { MAX_WORDS } from "../../features/vocabulary.js";

@@ -4,7 +4,7 @@
 // text and class say about the likely art unit, and it pretends to a certainty that is not there. So the columns are
 // taken as jointly normal, and the prediction is averaged over the unknown ones given the known. That average is again
 // linear in the known columns, so contributions stay exact.
-import { z } from "zod";
+import * as z from "zod";
 import { mean } from "../../metrics/intervals.js";
 import { dot } from "../../metrics/vectors.js";
 import { fitBlockLogistic, type Predictor } from "./block-logistic.js";

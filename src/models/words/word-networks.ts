@@ -1,17 +1,21 @@
 // The HUPD paper's `embedding-logistic` and CNN, which read whole words from a vocabulary of the training rows.
-import { readFile, writeFile } from "node:fs/promises";
+
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import * as z from "zod";
 import type { Inputs } from "../../features/inputs.js";
 import { TextReader } from "../../features/texts.js";
 import { buildVocabulary, UNKNOWN_WORD, Vocabulary } from "../../features/vocabulary.js";
 import { splitWords } from "../../features/words.js";
 import type { WordSpec } from "../../neural/messages.js";
+import { readStored } from "../../workspace/stored.js";
 import { shareRoom } from "../encoder/subwords.js";
 import type { Estimator, ModelSettings } from "../model.js";
 import { networkEstimator } from "../network/estimator.js";
 import type { TextInput } from "../network/kind.js";
 
 const FILE = "vocabulary.json";
+const fileSchema = z.object({ version: z.literal(1), words: z.array(z.string()) });
 const MAX_TOKENS = 256;
 
 function wordInput(kind: WordSpec["kind"], vocabulary: Vocabulary, settings: ModelSettings): TextInput {
@@ -53,7 +57,7 @@ function wordInput(kind: WordSpec["kind"], vocabulary: Vocabulary, settings: Mod
           .slice(0, ids.length)
           .map((name) => ({ name, section }));
       }),
-    save: (folder) => writeFile(join(folder, FILE), JSON.stringify(words)),
+    save: (folder) => writeFile(join(folder, FILE), JSON.stringify({ version: 1, words })),
   };
 }
 
@@ -87,9 +91,8 @@ function wordNetwork(kind: WordSpec["kind"], summary: string): Estimator {
         const texts = settings.text.map((section) => train.texts[section]!);
         return wordInput(kind, await buildVocabulary(texts, { size: settings.vocabularySize }, monitor), settings);
       },
-      // The manifest has already vouched for the file, by its checksum.
       load: async (folder, settings) =>
-        wordInput(kind, new Vocabulary(JSON.parse(await readFile(join(folder, FILE), "utf8"))), settings),
+        wordInput(kind, new Vocabulary((await readStored(join(folder, FILE), fileSchema)).words), settings),
     },
   });
 }

@@ -1,5 +1,5 @@
 // Reads the config.json of a T5. Defaults are those of transformers, for keys that a file leaves out.
-import { z } from "zod";
+import * as z from "zod";
 import type { T5Spec } from "../../neural/messages.js";
 import { parseConfig } from "../network/backbone-files.js";
 

@@ -39,7 +39,9 @@ export class SelfAttention {
     const how = { keys: lengths, scale: (width / heads) ** -0.5, dropping: pass.training ? attentionDropout : 0 };
     return tidy(() => {
       if (firstOnly) return this.#fromFirstTokens(x, how);
-      const [q, k, v] = linear(x, this.#layers)
+      // The key's bias adds the same to all of a query's scores. Its gradient is only rounding, which Adam would magnify.
+      const [query, { weight, bias }, value] = this.#layers;
+      const [q, k, v] = linear(x, [query, { weight, bias: bias.detach() }, value])
         .reshape(-1, 3 * heads, width / heads)
         .chunk(3, 1);
       const mixed = attend([q!, k!, v!], { ...how, queries: lengths, reach: this.#reach }).reshape(-1, width);
@@ -52,7 +54,7 @@ export class SelfAttention {
   /**
    * [rows, width]. With one query a row, it is far cheaper to take the query back through the key's weights, and to
    * average the states before the value's weights, than to project every token. So each head asks the states
-   * themselves. The key's bias adds the same to every score, and drops out.
+   * themselves. The key's bias drops out.
    */
   #fromFirstTokens(x: Tensor, how: { keys: readonly number[]; scale: number; dropping: number }): Tensor {
     const { width, heads } = this.#spec;

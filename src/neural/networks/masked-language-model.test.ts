@@ -1,7 +1,7 @@
 // Expected values come from Python's transformers: see test/reference/text_networks.py.
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { descend, fixture, largestDifference } from "../../../test/support/networks.js";
+import { descend, fixture, gradientOf, largestDifference } from "../../../test/support/networks.js";
 import { parseEncoderConfig } from "../../models/encoder/config.js";
 import { Random } from "../../random.js";
 import { integers } from "../torch/create.js";
@@ -39,7 +39,7 @@ it.each(["distilbert", "bert", "roberta", "longformer"])(
     expect(actual).toBeCloseTo(loss, 5);
     expect([...network.parameters.named().keys(), "logits"].sort()).toEqual([...expected.keys()].sort());
     for (const [key, parameter] of network.parameters.named())
-      expect(largestDifference(parameter.grad() ?? parameter.mul(0), expected.get(key)), key).toBeLessThan(1e-5);
+      expect(largestDifference(gradientOf(parameter) ?? parameter.mul(0), expected.get(key)), key).toBeLessThan(1e-5);
   },
 );
 

@@ -25,7 +25,7 @@ export class Ranks {
   static join({ addon, store, rank, size, timeoutSeconds }: Membership): Ranks {
     process.dlopen({ exports: {} }, addon);
     try {
-      op("patentlab::join", [store.address, store.port, store.hosts, store.prefix, rank, size, timeoutSeconds]);
+      op("patentlab::join", [store.address, store.port, store.hosts, rank, size, timeoutSeconds]);
     } catch (error) {
       const place = store.port ? ` at ${store.address}:${store.port}` : "";
       throw new PatentlabError(
@@ -76,7 +76,10 @@ export class Ranks {
     try {
       op(name, args);
     } catch (error) {
-      const fault = /timed out/i.test(messageOf(error)) ? `was silent for ${this.#seconds} s` : "has ended";
+      const isSilence = /timed out/i.test(messageOf(error));
+      if (!isSilence && !/connection (closed|reset)|broken pipe|(read|write)v? error|socket/i.test(messageOf(error)))
+        throw error;
+      const fault = isSilence ? `was silent for ${this.#seconds} s` : "has ended";
       throw new PatentlabError(
         "ranks",
         `Rank ${this.rank} of ${this.size} stops, because another rank ${fault}. Start all ranks again; --resume continues a training run from its last checkpoint.`,

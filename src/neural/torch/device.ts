@@ -26,7 +26,9 @@ export function preferDevice(index: number): void {
 /** The devices that work here, best first. */
 export function availableDevices(): string[] {
   const gpus = Array.from({ length: binding.cudaDevices() }, (_, index) => `cuda:${index}`);
-  return [...gpus, ...(binding.hasMps() ? ["mps"] : []), "cpu"];
+  // Before 2.14, fused AdamW on MPS does not clip, and its attention misreads some masks.
+  const hasMps = binding.hasMps() && torchVersion().localeCompare("2.14", "en", { numeric: true }) >= 0;
+  return [...gpus, ...(hasMps ? ["mps"] : []), "cpu"];
 }
 
 /** The device that `auto`, `cpu`, `mps`, `cuda` or `cuda:N` means here. */

@@ -1,7 +1,7 @@
 // The safetensors format: eight bytes that give the length of a JSON header, the header, then each tensor's bytes.
 // Tensors pass through one at a time, so a file takes little more memory than its tensors do.
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { hasCode, messageOf, PatentlabError } from "../../errors.js";
 import { fromBytes } from "./create.js";
 import { tidy } from "./scope.js";

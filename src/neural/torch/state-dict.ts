@@ -3,7 +3,7 @@
 // number, a version, facts about the system, the dict, the storages' keys) and then the storages, each after its length.
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
-import { z } from "zod";
+import * as z from "zod";
 import { fromBytes } from "./create.js";
 import { type PickleHooks, unpickle } from "./pickle.js";
 import { refuseLfsPointer, unreadableWeights } from "./safetensors.js";

@@ -96,7 +96,7 @@ it("drops elements independently at the rate asked for, and takes the gradient t
   const dropped = values(result).map((value) => value === 10);
   const share = (holds) => dropped.filter(holds).length / dropped.length;
   expect(share(Boolean)).toBeCloseTo(0.25, 2);
-  for (const gap of [1, 2, 768, 4096]) expect(share((is, i) => is && dropped[i + gap])).toBeCloseTo(0.0625, 2);
+  for (const gap of [1, 2, 768, 8192]) expect(share((is, i) => is && dropped[i + gap])).toBeCloseTo(0.0625, 2);
 });
 
 it("names the devices there are", () => {

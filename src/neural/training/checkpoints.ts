@@ -3,7 +3,7 @@
 // only when a checkpoint that no longer needs them is in place. Rank 0 alone has these files.
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../../errors.js";
 import { noGrad } from "../torch/autograd.js";
 import type { Ranks } from "../torch/collectives.js";

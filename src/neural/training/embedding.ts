@@ -10,9 +10,6 @@ import type { Job } from "./job.js";
 import { inferencePass } from "./precision.js";
 import { joinRows, rowsOf, scoreInRounds } from "./scoring.js";
 
-/** Smaller parts than memory would allow stay in a CPU's cache. */
-const CPU_COST_FACTOR = 3;
-
 async function* embedFrom(
   first: number,
   encoder: TextNetwork,
@@ -22,8 +19,7 @@ async function* embedFrom(
   const { parameters } = encoder;
   const pass = inferencePass(precision, parameters.device);
   using reader = new TokenReader(tokens);
-  const factor = parameters.device === "cpu" ? CPU_COST_FACTOR : 1;
-  const cost = (row: number): number => factor * encoder.activationBytes(reader.lengthOf(row), pass);
+  const cost = (row: number): number => encoder.activationBytes(reader.lengthOf(row), pass);
   const score = (part: number[]): Float32Array[] =>
     infer(() => {
       const { ids, lengths } = reader.pack(part);

@@ -1,3 +1,4 @@
+import { PatentlabError } from "../../errors.js";
 import { hashToUnit } from "../../random.js";
 import type { NetworkSpec, OpenRequest } from "../messages.js";
 import { Classifier } from "../networks/classifier.js";
@@ -6,7 +7,7 @@ import { Embedder } from "../networks/pooled-encoder.js";
 import { T5 } from "../networks/t5.js";
 import { Ranks } from "../torch/collectives.js";
 import { withoutDrawing } from "../torch/create.js";
-import { chooseDevice, seedRandom } from "../torch/device.js";
+import { chooseDevice, fastestDtype, seedRandom } from "../torch/device.js";
 import { tidy } from "../torch/scope.js";
 import { readWeights } from "../torch/weights.js";
 
@@ -46,6 +47,13 @@ export function openNetwork(
       if (weights.kind === "saved") network.parameters.load(values, weights.folder);
       else network.loadBackbone(values, weights.folder);
     });
+  }
+  // Ranks in different formats would scale their gradients differently, and share out the rows differently.
+  if (ranks.size > 1 && new Set(ranks.gather(fastestDtype(network.parameters.device))).size > 1) {
+    throw new PatentlabError(
+      "runtime",
+      "The ranks' devices differ in their fastest number format. Use devices of one generation.",
+    );
   }
   ranks.share(network.parameters.list());
   return network;

@@ -1,5 +1,5 @@
 import { PatentlabError } from "../../errors.js";
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 
 /** Dependencies have a limit of their own, because a few words can name thousands of claims. */
 export const LIMITS = { characters: 5_000_000, claims: 10_000, dependencies: 2_000_000 } as const;

@@ -1,6 +1,7 @@
 // A report as a list of blocks, from which both the terminal's text and the HTML are made.
+
+import { plural, shorten } from "../../format.js";
 import type { Finding } from "../../patent/check/finding.js";
-import { plural, shorten } from "../../progress.js";
 import type { CheckResult } from "../check-draft.js";
 
 export interface Item {

@@ -1,6 +1,6 @@
+import { formatCount, percent, plural } from "../../format.js";
 import type { Contribution } from "../../models/model.js";
 import { GENERATED_NOTICE, PROBABILITY_NOTICE } from "../../patent/application.js";
-import { formatCount, percent, plural } from "../../progress.js";
 import { describeApplication, describeSearched } from "../../search/describe.js";
 import { describeLabel } from "../../tasks/ranking/describe.js";
 import type { Unavailable } from "../advisers.js";
@@ -29,7 +29,7 @@ export function oddsBlocks({ odds, field, warnings }: Review): Block[] {
     ? `In ${where}, ${percent(field.grantRate.value)} of ${plural(field.decided, "decided application")} were granted.`
     : "";
   if ("unavailable" in odds) return [note(`No probability is given. ${odds.unavailable}`)];
-  const { probability, raises, lowers, ifAssumed, heldOut, model } = odds;
+  const { probability, raises, lowers, ifAssumed, heldOut, modelName: model } = odds;
   const auc = heldOut?.auc;
   const record = auc
     ? `On ${plural(heldOut.rows, "held-out application")}, scored as drafts, the model "${model}" put a granted one above an abandoned one ${percent(auc.value)} of the time (${percent(auc.low)} to ${percent(auc.high)}; chance is 50%). Its probabilities were off by ${(100 * heldOut.calibrationError).toFixed(1)} points on average.`

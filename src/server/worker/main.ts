@@ -1,7 +1,9 @@
 // A process that does the server's work. It stops cleanly when the server goes away.
+
 import { sep } from "node:path";
 import { type Monitor, throwIfCancelled } from "../../progress.js";
 import { Shelf } from "../../tasks/shelf.js";
+import { workspacePaths } from "../../workspace/paths.js";
 import { failureOf } from "../refusal.js";
 import type { Call, FromWorker, ToWorker, WorkerSettings } from "./messages.js";
 import { OPERATIONS } from "./operations.js";
@@ -22,7 +24,10 @@ async function answer(
   isWatched: boolean,
 ): Promise<void> {
   const withoutPaths = (text: string): string =>
-    text.replaceAll(`${folder}${sep}`, "").replaceAll(`${workspace}${sep}`, "");
+    text
+      .replaceAll(`${folder}${sep}`, "")
+      .replaceAll(`${workspacePaths(workspace).uploads}${sep}`, "")
+      .replaceAll(`${workspace}${sep}`, "");
   const onProgress: Monitor["onProgress"] = (event) =>
     send({
       id,

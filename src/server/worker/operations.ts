@@ -1,6 +1,8 @@
 // What each route does. Each is a call of the library.
+
 import { existsSync } from "node:fs";
-import { extname, join } from "node:path";
+import { rename, rm } from "node:fs/promises";
+import { dirname, extname, join } from "node:path";
 import type { Chart } from "../../charts/chart.js";
 import type { CohortRow } from "../../corpus/corpus.js";
 import { exportCorpus } from "../../corpus/export-corpus.js";
@@ -9,7 +11,6 @@ import { countApplications, getApplication, listApplications } from "../../corpu
 import { Snapshot } from "../../corpus/snapshot.js";
 import { PatentlabError } from "../../errors.js";
 import type { RunContext } from "../../models/model.js";
-import { MODEL_NAMES } from "../../models/registry.js";
 import { VERSION } from "../../package.js";
 import { GENERATED_NOTICE } from "../../patent/application.js";
 import { checkDraft } from "../../review/check-draft.js";
@@ -29,9 +30,10 @@ import { type Prediction, predictWith } from "../../tasks/predict.js";
 import { TASKS } from "../../tasks/registry.js";
 import type { Shelf } from "../../tasks/shelf.js";
 import { buildIndex } from "../../tasks/similar/build-index.js";
+import { updateAnyIndex } from "../../tasks/similar/follow-corpus.js";
 import { train } from "../../tasks/train.js";
 import { type WorkspaceOptions, workspacePaths } from "../../workspace/paths.js";
-import { type Input, pageOf, type RouteName } from "../routes.js";
+import { type Input, pageOf, type RouteName, TRAINABLE } from "../routes.js";
 
 type Operation<Name extends RouteName> = (
   input: Input<Name>,
@@ -55,10 +57,10 @@ export const OPERATIONS = {
     return {
       version: VERSION,
       applications: size,
-      generated,
+      generatedApplications: generated,
       models: (await listModels(context)).map(({ name, task }) => ({ name, task })),
-      indexed: existsSync(manifestPath(workspacePaths(context.workspace).index)),
-      trainable: { tasks: TASKS, models: MODEL_NAMES },
+      hasIndex: existsSync(manifestPath(workspacePaths(context.workspace).index)),
+      trainable: { tasks: TASKS, models: TRAINABLE },
     };
   },
 
@@ -87,7 +89,7 @@ export const OPERATIONS = {
     return { items, total: (await countApplications({ ...context, cohort })).applications, offset, limit };
   },
   application: ({ id }, { workspace }) => getApplication({ workspace, id }),
-  async neighbours({ id, top }, context, { shelf }) {
+  async similar({ id, top }, context, { shelf }) {
     // Given as a string, the id could be taken for a file's name.
     const application = await getApplication({ workspace: context.workspace, id });
     return (await shelf.searcher()).similar({ ...context, application, top });
@@ -99,9 +101,9 @@ export const OPERATIONS = {
     exportCorpus({ ...context, cohort, format, out: join(folder, `applications.${format}`) }),
 
   examiners: (query, context) => findExaminers({ ...context, ...query, of: "examiner" }),
-  examiner: async ({ key }, context) => drawn(await examinerProfile({ ...context, examiner: key })),
+  examiner: async ({ id }, context) => drawn(await examinerProfile({ ...context, examiner: id })),
   artUnits: (query, context) => findExaminers({ ...context, ...query, of: "art-unit" }),
-  artUnit: async ({ key }, context) => drawn(await examinerProfile({ ...context, artUnit: key })),
+  artUnit: async ({ id }, context) => drawn(await examinerProfile({ ...context, artUnit: id })),
 
   models: async (page, context) => pageOf(await listModels(context), page),
   modelReport: async ({ name }, context) => drawn(await modelReport({ ...context, name })),
@@ -116,7 +118,14 @@ export const OPERATIONS = {
   study: async ({ name }, context) => drawn(await readStudy({ ...context, name })),
 
   setupPlan: async (cohort, context) => (await setup({ ...context, cohort, dryRun: true })).plan,
-  import: ({ name }, context, { folder }) => importFiles({ ...context, paths: [join(folder, name)] }),
+  async import({ name }, context, { folder }) {
+    // A file's path is how the corpus knows a corrected version of it, so each name has one.
+    const path = join(dirname(folder), name);
+    await rename(join(folder, name), path);
+    const report = await importFiles({ ...context, paths: [path] }).finally(() => rm(path, { force: true }));
+    await updateAnyIndex(context);
+    return report;
+  },
   setup: ({ download, ...cohort }, context) => setup({ ...context, cohort, confirm: async () => download }),
   train: ({ classes, filed, decisions, examiners, artUnits, ...recipe }, context) =>
     train({ ...context, ...recipe, cohort: { classes, filed, decisions, examiners, artUnits } }),

@@ -1,5 +1,5 @@
 import { PatentlabError } from "../../errors.js";
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 
 /** Several times what 500 pages and 1,000 claims need. The bytes are the file's, and also those of a Word file's text when unpacked. */
 export const DRAFT_LIMITS = { bytes: 100_000_000, pages: 2000, characters: 10_000_000 } as const;

@@ -1,8 +1,10 @@
 // HUPD's files on the Hugging Face hub.
+
 import { statSync } from "node:fs";
 import { type Download, isFinished } from "../../download/download-file.js";
-import { type Connection, Service } from "../../download/service.js";
-import type { Monitor } from "../../progress.js";
+import { isHubOffline } from "../../download/hub.js";
+import type { Service } from "../../download/service.js";
+import { PatentlabError } from "../../errors.js";
 
 export const HUPD_CARD = "https://huggingface.co/datasets/HUPD/hupd";
 export const HUPD_YEARS = Array.from({ length: 15 }, (_, index) => 2004 + index);
@@ -11,31 +13,15 @@ export const HUPD_SAMPLE = ["hupd_metadata_jan16_2022-02-22.feather", "data/samp
 
 export const hupdYearFile = (year: number): string => `data/${year}.tar.gz`;
 
-export interface HubOptions extends Connection {
-  /** Default: `HF_TOKEN`. HUPD is public, so a token only raises the rate limit. */
-  token?: string;
-}
-
-export function openHub({ baseUrl, fetch, wait, token = process.env.HF_TOKEN }: HubOptions, monitor: Monitor): Service {
-  const value = token?.trim() ? `Bearer ${token.trim()}` : undefined;
-  return new Service(
-    {
-      name: "the Hugging Face hub",
-      baseUrl: baseUrl || process.env.HF_ENDPOINT || "https://huggingface.co",
-      credential: { variable: "HF_TOKEN", header: "authorization", value },
-      patienceMs: 15_000,
-      retryMs: 1000,
-      fetch,
-      wait,
-    },
-    monitor,
-  );
-}
-
 /** Looks up the size and checksum of one of HUPD's files, unless it is already at `path`. */
 export async function hupdDownload(hub: Service, file: string, path: string): Promise<Download> {
   const url = `${hub.baseUrl}/datasets/HUPD/hupd/resolve/main/${file}`;
   if (isFinished({ path })) return { url, path, size: statSync(path).size };
+  if (isHubOffline())
+    throw new PatentlabError(
+      "network",
+      `${file} is not downloaded yet, and the hub is set offline. Unset HF_HUB_OFFLINE.`,
+    );
   // For a large file, the redirect to its store states the size and the SHA-256.
   using reply = await hub.request(url, {
     method: "HEAD",

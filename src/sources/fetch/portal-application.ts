@@ -1,7 +1,9 @@
 // What the portal says of one application today, as rows of the tables that `import` reads.
-import { z } from "zod";
+
+import * as z from "zod";
 import type { Service } from "../../download/service.js";
 import { parseClassCode } from "../../patent/classes.js";
+import { PORTAL_MARK } from "../source.js";
 import { isContinuation } from "../xml/front-page.js";
 import { parseReply, portalUrl } from "./portal.js";
 
@@ -56,6 +58,7 @@ export async function lookUpApplication(portal: Service, number: string): Promis
   return {
     status: {
       application_number: number,
+      [PORTAL_MARK]: true,
       publication_number: data.earliestPublicationNumber,
       patent_number: data.patentNumber,
       title: data.inventionTitle,

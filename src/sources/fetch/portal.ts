@@ -1,5 +1,5 @@
 // The USPTO's Open Data Portal: its rules for requests, and its lists of bulk files.
-import { z } from "zod";
+import * as z from "zod";
 import type { Download } from "../../download/download-file.js";
 import { type Connection, Service } from "../../download/service.js";
 import { PatentlabError } from "../../errors.js";
@@ -54,6 +54,7 @@ const productFile = z.object({
   fileName: z.string(),
   fileSize: z.number().int().nonnegative(),
   fileDownloadURI: z.url(),
+  fileTypeText: z.string().nullish(),
   fileDataToDate: z.string().nullish(),
   fileLastModifiedDateTime: z.string().nullish(),
 });
@@ -88,7 +89,8 @@ export async function listProduct(
     for (const file of page ?? []) files.set(file.fileDownloadURI, file);
     if (files.size === before) return [...files.values()];
     if (files.size > MAX_FILES) throw portal.unexpected(url, "the list has no end");
-    offset += page!.length;
+    // A page may also list the product's documents, whatever its offset. Counting too few only repeats some files.
+    offset += Math.max(1, page!.filter(({ fileTypeText }) => (fileTypeText ?? "Data") === "Data").length);
   }
 }
 

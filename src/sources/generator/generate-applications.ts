@@ -1,8 +1,8 @@
 // Applications whose odds of a grant are known. Each depends on the seed and its index alone, so a longer run begins
 // with a shorter one, and nothing is kept from one to the next. See docs/generated-corpus.md.
 import { PatentlabError } from "../../errors.js";
+import { formatCount } from "../../format.js";
 import type { Application, EntitySize } from "../../patent/application.js";
-import { formatCount } from "../../progress.js";
 import { Random } from "../../random.js";
 import { type Effects, type Truth, withDefaults } from "./effects.js";
 import { ART_UNITS, type ArtUnit } from "./office.js";

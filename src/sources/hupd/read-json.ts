@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { hasCode, messageOf, PatentlabError } from "../../errors.js";
-import { formatBytes } from "../../progress.js";
+import { formatBytes } from "../../format.js";
 import { cleanCells, cleanRecord, pickCells } from "../clean-record.js";
 import type { Position, ReadOptions, SourceItem } from "../source.js";
 import { type ColumnMap, mapColumns, parseColumnMap } from "../tables/column-map.js";

@@ -1,6 +1,6 @@
 // Splits lines into rows of cells, as RFC 4180 has it. It is ours because of what happens after a quote that never
 // closes: DuckDB, csv-parse and Papa Parse then lose the rows that follow, and this goes back and reads them.
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 import { type Line, TOO_LONG } from "./lines.js";
 import { MAX_COLUMNS, MAX_ROW_BYTES } from "./table.js";
 

@@ -1,7 +1,7 @@
 // CSV and its kin. The separator is the one under which a header appears.
 
 import { sqlString } from "../../duckdb.js";
-import { plural } from "../../progress.js";
+import { plural } from "../../format.js";
 import { CsvSplitter, type SplitRow } from "./csv-splitter.js";
 import { findHeader, type Header, isBetter, isLayoutRow, noKnownColumn } from "./header.js";
 import { type Line, readLines, type TextFile } from "./lines.js";

@@ -4,7 +4,7 @@ import { type FileHandle, open } from "node:fs/promises";
 import { type Table as ArrowTable, CompressionType, setCompressionCodec, Type, tableFromIPC } from "@uwdata/flechette";
 import { compressFrameSync, decompressFrameSync } from "lz4-napi";
 import { messageOf, PatentlabError } from "../../errors.js";
-import { formatBytes } from "../../progress.js";
+import { formatBytes } from "../../format.js";
 import { noKnownColumn } from "./header.js";
 import { badFile, type Recognise, ROWS_AT_ONCE, type Row, type Table } from "./table.js";
 

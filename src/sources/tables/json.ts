@@ -1,5 +1,5 @@
 // JSON Lines, where a broken line costs only itself, and JSON whose records span lines: one array, or indented objects.
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 import { type Line, readLines, type TextFile, TOO_LONG } from "./lines.js";
 import { type BadRow, badFile, badRow, MAX_COLUMNS, MAX_ROW_BYTES, type Row, type Table } from "./table.js";
 

@@ -1,6 +1,6 @@
 // What a set of column names says of a table: where it comes from, and which columns are read.
 import { columnKey } from "../columns.js";
-import type { SourceKind } from "../source.js";
+import { PORTAL_MARK, type SourceKind } from "../source.js";
 import { type ColumnMap, isDateField, type MappedColumn, mapColumns } from "./column-map.js";
 import { LENS_COLUMNS } from "./lens.js";
 
@@ -38,6 +38,7 @@ export function layoutOf(names: readonly string[], map: ColumnMap): Layout {
 
 function sourceOf(keys: readonly string[]): SourceKind {
   const has = (key: string): boolean => keys.includes(key);
+  if (has(columnKey(PORTAL_MARK))) return "uspto-api";
   if (has("ipclabel") && has("cpclabel")) return "hupd";
   const fromPatex =
     has("applicationnumber") && has("inventiontitle") && (has("applstatuscode") || has("applstatusdesc"));

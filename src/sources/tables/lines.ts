@@ -4,7 +4,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { hasCode, messageOf } from "../../errors.js";
-import { formatBytes } from "../../progress.js";
+import { formatBytes } from "../../format.js";
 import { checkExpansion } from "../zip.js";
 import { badFile, MAX_ROW_BYTES } from "./table.js";
 

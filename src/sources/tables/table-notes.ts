@@ -1,6 +1,8 @@
 // What the user should hear about a table that was read: the columns left out, and numbers that look wrong.
+
+import { plural } from "../../format.js";
 import type { ApplicationRecord } from "../../patent/application.js";
-import { type Monitor, note, plural, warn } from "../../progress.js";
+import { type Monitor, note, warn } from "../../progress.js";
 import { quote } from "../cells.js";
 import { columnKey } from "../columns.js";
 import type { Position } from "../source.js";

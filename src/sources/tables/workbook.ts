@@ -1,7 +1,7 @@
 // The cells of an .xlsx workbook, streamed sheet by sheet. Only its shared strings are held in memory.
 import { posix } from "node:path";
 import { Parser } from "htmlparser2";
-import { formatBytes } from "../../progress.js";
+import { formatBytes } from "../../format.js";
 import { zipEntries } from "../zip.js";
 import { badFile, MAX_COLUMNS, MAX_ROW_BYTES } from "./table.js";
 

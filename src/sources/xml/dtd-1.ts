@@ -30,7 +30,7 @@ export function dtd1Fields(root: Element): Cells {
     ),
     foreign: find(front, "foreign-priority-data") !== undefined,
     ...textFields({
-      abstract: find(root, "subdoc-abstract"),
+      abstracts: children(root, "subdoc-abstract"),
       claims: find(root, "subdoc-claims"),
       description: find(root, "subdoc-description"),
     }),

@@ -23,14 +23,17 @@ export function dtd4Fields(root: Element): Cells {
     ipcr_labels: classCodes(ipcCodes(front)),
     cpc_labels: classCodes(descendants(find(front, "classifications-cpc"), "classification-cpc").map(codeInParts)),
     ...uspc(rawText(find(front, "classification-national", "main-classification"))),
-    inventor_list: inventors(find(front, "us-parties") ?? find(front, "parties")).map(inventor),
+    inventor_list: [
+      ...inventors(find(front, "us-parties") ?? find(front, "parties")),
+      ...children(front, "us-deceased-inventor"),
+    ].map(inventor),
     continuation: isContinuation(
       number,
       relations.map((relation) => textAt(relation, "relation", "child-doc", "document-id", "doc-number")),
     ),
     foreign: children(find(front, "priority-claims"), "priority-claim").length > 0,
     ...textFields({
-      abstract: find(root, "abstract"),
+      abstracts: children(root, "abstract"),
       claims: find(root, "claims"),
       description: find(root, "description"),
     }),

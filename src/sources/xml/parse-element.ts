@@ -1,7 +1,7 @@
 // A small XML parser for one document's root element. It checks that tags balance, and knows nothing of DTDs or
 // namespaces. It is ours because htmlparser2, saxes and txml take longer to tokenise a patent than this folder takes to
 // read it: elements here only point into the bytes, and no text is decoded until it is wanted. Tests compare it with saxes.
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 import type { Element } from "./element.js";
 
 export const MAX_DEPTH = 500;

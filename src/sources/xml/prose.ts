@@ -4,7 +4,7 @@ import { attribute, type Element, rawText } from "./element.js";
 import { linearMath } from "./mathml.js";
 import { TextBuffer } from "./text-buffer.js";
 
-type Role = "block" | "heading" | "part" | "row" | "math" | "sup" | "sub" | "gap" | "literal" | "hidden";
+type Role = "block" | "heading" | "part" | "row" | "math" | "sup" | "sub" | "overlined" | "gap" | "literal" | "hidden";
 
 const NAMES: Record<Role, string> = {
   block: `p paragraph paragraph-federal-research-statement claim-text br li list-item dt dd pre footnote
@@ -16,6 +16,7 @@ const NAMES: Record<Role, string> = {
   math: "math",
   sup: "sup superscript",
   sub: "sub subscript",
+  overlined: "o overscore",
   gap: "img image custom-character",
   literal: "![CDATA[",
   // The running numbers of paragraphs, tables and formulae, which 4.x keeps in attributes.
@@ -79,6 +80,11 @@ function writeElement(element: Element, landmarks: Landmark[] | undefined): void
       // H2O and R1 are written flat, as in HUPD. After a digit that would change the number, so 10^3 gets a mark.
       if (isDigit(out.last) && changesNumber(role, element)) out.write(role === "sup" ? "^" : "_");
       writeContent(element, landmarks);
+      break;
+    case "overlined":
+      // In logic and chemistry the line changes the meaning.
+      writeContent(element, landmarks);
+      out.write("\u0305");
       break;
     case "math":
       out.write(` ${linearMath(element)} `);

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { PatentlabError } from "../../errors.js";
+import { formatBytes, formatCount } from "../../format.js";
 import { parseApplicationNumber } from "../../patent/numbers.js";
-import { formatBytes, formatCount } from "../../progress.js";
 import { cleanCells } from "../clean-record.js";
 import type { Position, SourceItem } from "../source.js";
 import { dtd1Fields } from "./dtd-1.js";

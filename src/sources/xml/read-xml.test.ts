@@ -108,6 +108,16 @@ describe("front pages", () => {
 });
 
 describe("text", () => {
+  test("keeps a deceased inventor, a second abstract and an overline", async () => {
+    const front = "<us-deceased-inventor><addressbook><last-name>Last</last-name></addressbook></us-deceased-inventor>";
+    const xml = applicationXml({ front, description: "<p>Q=<o>A</o>+B</p>" });
+    expect((await read(xml.replace("</abstract>", "$&<abstract><p>A seal.</p></abstract>")))[0].record).toMatchObject({
+      inventor_list: [{ inventor_name_last: "Last" }],
+      abstract: expect.stringMatching(/^A rotor.\sA seal.$/),
+      full_description: "Q=A\u0305+B",
+    });
+  });
+
   test.each([
     ["<p>a<ul><li>b</li><li>c</li></ul>d<br/>e</p>", "a\nb\nc\nd\ne"],
     [

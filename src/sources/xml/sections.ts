@@ -5,15 +5,18 @@ import { attribute, children, type Element } from "./element.js";
 import { type Landmark, oneLine, type Prose, proseOf } from "./prose.js";
 
 export interface TextElements {
-  abstract: Element | undefined;
+  abstracts: readonly Element[];
   claims: Element | undefined;
   description: Element | undefined;
 }
 
-export function textFields({ abstract, claims, description }: TextElements): Record<string, string> {
+export function textFields({ abstracts, claims, description }: TextElements): Record<string, string> {
   const prose = proseOf(description);
   return {
-    abstract: proseOf(abstract).text.replace(ABSTRACT_HEADING, ""),
+    abstract: abstracts
+      .map((abstract) => proseOf(abstract).text.replace(ABSTRACT_HEADING, ""))
+      .join("\n")
+      .trim(),
     claims: children(claims, "claim").map(claimLine).filter(Boolean).join("\n"),
     ...backgroundAndSummary(prose),
     full_description: prose.text,

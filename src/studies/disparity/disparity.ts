@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Chart } from "../../charts/chart.js";
 import { describeCohort } from "../../corpus/cohort.js";
 import { groupRows } from "../../features/group-rows.js";

@@ -1,6 +1,7 @@
 // A table as text, the same for the terminal, Markdown, LaTeX and HTML. Each reason for a missing cell is a footnote.
+
+import { formatCount } from "../../format.js";
 import { GENERATED_NOTICE } from "../../patent/application.js";
-import { formatCount } from "../../progress.js";
 import { type Cell, type Column, isMeasured, isMissing, type Study, type Table } from "../study.js";
 
 export interface Layout {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../../errors.js";
 import { type WorkspaceOptions, workspacePaths } from "../../workspace/paths.js";
 import { readStored } from "../../workspace/stored.js";

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PatentlabError } from "../../errors.js";
 import { VERSION } from "../../package.js";
 import { GENERATED_NOTICE } from "../../patent/application.js";
+import { isPartial, replaceFile, replaceJson } from "../../workspace/durable.js";
 import { readStored } from "../../workspace/stored.js";
 import type { Study } from "../study.js";
 import { toCsv, toHtml, toLatex, toMarkdown } from "./documents.js";
@@ -14,7 +15,7 @@ const writtenSchema = z.object({ version: z.literal(1), files: z.array(z.string(
 
 /** Refuses a folder that holds files and no study, so that nothing of the user's is overwritten. */
 export async function checkStudyFolder(folder: string): Promise<void> {
-  if (!existsSync(folder) || existsSync(join(folder, STUDY_FILE)) || (await readdir(folder)).length === 0) return;
+  if (!existsSync(folder) || existsSync(join(folder, STUDY_FILE)) || (await readdir(folder)).every(isPartial)) return;
   throw new PatentlabError("usage", `${resolve(folder)} holds other files. Give --out a new or empty folder.`);
 }
 
@@ -41,8 +42,12 @@ export async function writeStudy(study: Study, folder: string): Promise<string[]
   const path = join(folder, STUDY_FILE);
   const earlier = existsSync(path) ? (await readStored(path, writtenSchema)).files : [];
   await mkdir(folder, { recursive: true });
+  const record = (names: string[]): Promise<void> =>
+    replaceJson(path, { version: 1, patentlabVersion: VERSION, ...study, files: names });
+  // At every moment study.json is whole, and lists every file that a study may have left here.
+  await record([...new Set([...earlier, ...files.keys()])]);
   for (const name of earlier) await rm(join(folder, basename(name)), { force: true });
-  await writeFile(path, JSON.stringify({ version: 1, patentlabVersion: VERSION, ...study, files: [...files.keys()] }));
-  for (const [name, content] of files) await writeFile(join(folder, basename(name)), content);
+  for (const [name, content] of files) await replaceFile(join(folder, basename(name)), content);
+  await record([...files.keys()]);
   return [STUDY_FILE, ...files.keys()].map((name) => resolve(folder, name));
 }

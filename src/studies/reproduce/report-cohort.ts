@@ -6,7 +6,8 @@ import { countApplications, listApplications } from "../../corpus/list-applicati
 import { downloadFile } from "../../download/download-file.js";
 import { type Connection, Service } from "../../download/service.js";
 import { groupRows } from "../../features/group-rows.js";
-import { formatCount, type Monitor, note } from "../../progress.js";
+import { formatCount } from "../../format.js";
+import { type Monitor, note } from "../../progress.js";
 import { hashToUnit } from "../../random.js";
 import { DEFAULT_SEED } from "../../tasks/train-options.js";
 import { type WorkspaceOptions, workspacePaths } from "../../workspace/paths.js";

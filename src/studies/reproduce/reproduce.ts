@@ -1,10 +1,11 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Cohort } from "../../corpus/cohort.js";
 import { countApplications } from "../../corpus/list-applications.js";
+import { formatCount, formatDuration } from "../../format.js";
 import type { Estimate } from "../../metrics/intervals.js";
 import { proportion } from "../../metrics/intervals.js";
 import type { RunContext } from "../../models/model.js";
-import { formatCount, formatDuration, note } from "../../progress.js";
+import { note } from "../../progress.js";
 import type { ModelInfo } from "../../tasks/saved/manifest.js";
 import type { Recipe } from "../../tasks/train-options.js";
 import { validateOptions } from "../../validate.js";
@@ -58,13 +59,19 @@ const MEASURES: Record<Measure, string> = {
   rougeL: "ROUGE-L",
 };
 
+const MODELS = [...new Set(Object.values(PUBLISHED).flatMap(({ entries }) => entries.map(({ model }) => model)))];
+
 const optionsSchema = z.object({
   tables: z.array(z.enum(Object.keys(PUBLISHED) as TableName[])).min(1),
   as: z.enum(["text", "code"]).default("text"),
-  models: z
-    .array(z.enum([...new Set(Object.values(PUBLISHED).flatMap(({ entries }) => entries.map(({ model }) => model)))]))
-    .optional(),
-  backbones: z.record(z.string(), z.string()).default({}),
+  models: z.array(z.enum(MODELS)).optional(),
+  backbones: z
+    .record(z.string(), z.string())
+    .refine(
+      (given) => Object.keys(given).every((model) => MODELS.includes(model)),
+      `Its model must be one of ${MODELS.join(", ")}`,
+    )
+    .default({}),
 });
 
 interface Job {
@@ -220,7 +227,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Study> {
     ],
     rows: needs.map((row) => [...row]),
   };
-  const { generated } = await countApplications(options);
+  const { generatedApplications: generated } = await countApplications(options);
   const study = {
     kind: "reproduce",
     title: `The published tables, as the papers' ${as} has them`,

@@ -1,5 +1,5 @@
 // How a written abstract is scored against the applicant's own.
-import { z } from "zod";
+import * as z from "zod";
 import { mean } from "../../metrics/intervals.js";
 import { compareOverlap, type OverlapScores, type PairedOverlap, scoreOverlap } from "../../metrics/overlap/overlap.js";
 import { countWords } from "../../patent/abstract/plain-words.js";

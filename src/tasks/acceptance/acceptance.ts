@@ -1,8 +1,9 @@
 // Whether an application will be granted.
+
+import { plural } from "../../format.js";
 import type { PairedScores } from "../../metrics/paired.js";
 import type { Estimator } from "../../models/model.js";
 import { findEstimator } from "../../models/registry.js";
-import { plural } from "../../progress.js";
 import { checkClassifier } from "../check-model.js";
 import { selectCases } from "../dataset/cases.js";
 import { defaultMeta, USUAL_SECTIONS } from "../dataset/choose-inputs.js";

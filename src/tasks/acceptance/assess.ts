@@ -1,5 +1,5 @@
 // How acceptance is scored.
-import { z } from "zod";
+import * as z from "zod";
 import { groupRows } from "../../features/group-rows.js";
 import { aucWithin } from "../../metrics/auc.js";
 import { type BinaryScores, balancedAccuracyAt, scoreBinary } from "../../metrics/binary.js";

@@ -1,7 +1,7 @@
 // A model with its baselines. They are saved together, so that any later evaluation can show them side by side.
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Examples, MetaField } from "../../features/inputs.js";
 import type { FitContext, ModelSettings } from "../../models/model.js";
 import { findEstimator } from "../../models/registry.js";

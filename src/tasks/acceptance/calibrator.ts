@@ -1,6 +1,6 @@
 // From a model's log odds to the share of such applications that are granted: a line on the log odds (Platt, 1999).
 // It undoes both naive Bayes's overconfidence and the even odds that balanced training teaches.
-import { z } from "zod";
+import * as z from "zod";
 import { mean } from "../../metrics/intervals.js";
 import { sigmoid } from "../../metrics/log-odds.js";
 import { fitBlockLogistic } from "../../models/stack/block-logistic.js";

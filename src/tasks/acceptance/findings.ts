@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { countSchema, estimateSchema } from "../saved/figures.js";
 import type { AcceptanceScores, Baselines } from "./assess.js";
 

@@ -1,5 +1,5 @@
 // A fitted model with its calibration: applications in, probabilities of a grant out.
-import { z } from "zod";
+import * as z from "zod";
 import type { Filing, Inputs, MetaField } from "../../features/inputs.js";
 import { logOddsOf, sigmoid } from "../../metrics/log-odds.js";
 import type { Explanation, Model } from "../../models/model.js";

@@ -1,8 +1,9 @@
 // Which sections and fields a model reads, and so which rows it can use.
 import { PatentlabError } from "../../errors.js";
 import { FILING_FIELDS, type Filing, type Inputs, type MetaField } from "../../features/inputs.js";
+import { formatCount } from "../../format.js";
 import type { Section } from "../../patent/application.js";
-import { formatCount, type Monitor, warn } from "../../progress.js";
+import { type Monitor, warn } from "../../progress.js";
 
 /** The description is ten times as long as the rest together, so it is read only when asked for or all there is. */
 export const USUAL_SECTIONS: readonly Section[] = ["title", "abstract", "claims", "background", "summary"];

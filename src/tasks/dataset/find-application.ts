@@ -11,7 +11,7 @@ export interface ApplicationOptions extends WorkspaceOptions, Monitor, Pick<Subm
 
 async function fromCorpus(workspace: string | undefined, id: string): Promise<Submitted> {
   const { openCorpus } = await import("../../corpus/corpus.js");
-  using corpus = await openCorpus(workspace);
+  const corpus = await openCorpus(workspace);
   const application = await corpus.find(id);
   if (application) return { id: application.id, application };
   throw new PatentlabError(

@@ -30,7 +30,7 @@ export function partsOfCohort<Label>(
 ): FreshParts<Label> {
   const leftOut: LeftOut = {};
   async function* parts(): AsyncIterable<Part<Label>> {
-    using corpus = await openCorpus(workspace);
+    const corpus = await openCorpus(workspace);
     // This corpus may know an examiner by another id or name than the one that the model learned from.
     const renaming: Labelling<Label> = {
       ...labelling,

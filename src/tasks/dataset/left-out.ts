@@ -1,4 +1,4 @@
-import { formatCount } from "../../progress.js";
+import { formatCount } from "../../format.js";
 
 const REASONS = {
   pending: "pending",

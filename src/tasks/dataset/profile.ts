@@ -1,18 +1,20 @@
 // A sketch of the training data, kept with a model so that it can say when an input is unlike anything it has seen.
-import { z } from "zod";
+
+import * as z from "zod";
 import { groupRows } from "../../features/group-rows.js";
 import type { Filing, Inputs, MetaField } from "../../features/inputs.js";
 import { TextReader, type Texts } from "../../features/texts.js";
 import { splitWords } from "../../features/words.js";
+import { formatCount } from "../../format.js";
 import { SECTIONS, type Section } from "../../patent/application.js";
-import { formatCount } from "../../progress.js";
+import { longList } from "../../workspace/stored.js";
 import { ExaminerDirectory } from "./filing.js";
 
 const sectionSchema = z.object({
   /** The usual range of lengths, in bytes. */
   shortest: z.number(),
   longest: z.number(),
-  words: z.array(z.string()),
+  words: longList.strings,
   /** The share of a text's words that are in `words`, below which only one training text in a hundred falls. */
   familiarShare: z.number(),
 });

@@ -1,5 +1,5 @@
 // How a masked language model is scored. Intervals treat applications, not tokens, as the independent units.
-import { z } from "zod";
+import * as z from "zod";
 import { groupRows } from "../../features/group-rows.js";
 import { type Estimate, normalInterval, varianceOfMean } from "../../metrics/intervals.js";
 import { type Difference, difference } from "../../metrics/paired.js";

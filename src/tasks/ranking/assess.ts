@@ -1,5 +1,5 @@
 // How a ranking of labels is scored.
-import { z } from "zod";
+import * as z from "zod";
 import { groupRows } from "../../features/group-rows.js";
 import { type Estimate, varianceOfMean } from "../../metrics/intervals.js";
 import { compareHits, type Difference, difference } from "../../metrics/paired.js";
@@ -41,7 +41,7 @@ export interface RankingScores {
 
 export interface RankingFindings {
   /** How many labels it learned. */
-  labels: number;
+  labelCount: number;
   /** The five commonest of them. */
   commonest: string[];
   scores: RankingScores | null;
@@ -59,7 +59,7 @@ const scoresSchema = z.object({
 });
 
 export const findingsSchema: z.ZodType<RankingFindings> = z.object({
-  labels: countSchema,
+  labelCount: countSchema,
   commonest: z.array(z.string()).min(1),
   scores: scoresSchema.nullable(),
   baselines: z.object({ majority: scoresSchema }).nullable(),

@@ -1,4 +1,4 @@
-import { formatCount, percent, shorten } from "../../progress.js";
+import { formatCount, percent, shorten } from "../../format.js";
 import type { RankedLabel } from "./predictor.js";
 
 export function describeLabel({ label, probability, name, grantRate, decided, chosen }: RankedLabel): string {

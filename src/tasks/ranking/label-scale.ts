@@ -1,5 +1,5 @@
 // From a classifier's log probabilities to those that a ranking shows, fitted on validation rows. The order stays.
-import { z } from "zod";
+import * as z from "zod";
 import { sigmoid } from "../../metrics/log-odds.js";
 import { fitVoteWeights } from "../../models/ranker/vote-weights.js";
 import { logSumExp } from "../../models/sparse/linear.js";

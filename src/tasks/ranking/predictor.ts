@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { LabelFacts } from "../../corpus/label-facts.js";
 import { PatentlabError } from "../../errors.js";
 import type { Inputs } from "../../features/inputs.js";

@@ -4,9 +4,10 @@ import type { LabelFacts } from "../../corpus/label-facts.js";
 import { PatentlabError } from "../../errors.js";
 import { groupRows } from "../../features/group-rows.js";
 import { type Examples, selectExamples, selectInputs } from "../../features/inputs.js";
+import { formatCount, plural } from "../../format.js";
 import type { FitContext, Model } from "../../models/model.js";
 import { findEstimator } from "../../models/registry.js";
-import { formatCount, note, plural } from "../../progress.js";
+import { note } from "../../progress.js";
 import { evenSample } from "../../search/term-space.js";
 import { ExaminerDirectory } from "../dataset/filing.js";
 import { type Dataset, describeTraining, examplesOf, type Part, selectPart, settingsOf } from "../dataset/parts.js";
@@ -120,7 +121,7 @@ export async function trainRanking(
 
   const commonest = labels.slice(0, 5).map(({ label }) => label);
   const { scores = null, baselines = null } = outcomes.length > 0 ? assess(outcomes, commonest) : {};
-  const findings = { labels: labels.length, commonest, scores, baselines };
+  const findings = { labelCount: labels.length, commonest, scores, baselines };
   return { settings, details: { ...model.details }, history: [...(model.history ?? [])], outcomes, findings };
 }
 

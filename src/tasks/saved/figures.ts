@@ -1,5 +1,5 @@
 // The shapes from which a task builds the schema of its saved scores.
-import { z } from "zod";
+import * as z from "zod";
 import type { Estimate } from "../../metrics/intervals.js";
 
 export const countSchema = z.int().nonnegative();

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Cohort, cohortSchema } from "../../corpus/cohort.js";
 import { META_FIELDS } from "../../features/inputs.js";
 import type { EpochScores, ModelSettings } from "../../models/model.js";

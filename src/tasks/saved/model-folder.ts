@@ -4,7 +4,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { z } from "zod";
+import type * as z from "zod";
 import { PatentlabError } from "../../errors.js";
 import { workspacePaths } from "../../workspace/paths.js";
 import { readStored } from "../../workspace/stored.js";
@@ -106,7 +106,16 @@ export class ModelFolder {
   }
 
   async remove(): Promise<void> {
-    for (const path of [this.#replaced, this.path]) await rm(path, { recursive: true, force: true });
+    // By a rename first, so that a kill leaves no half of a model.
+    const doomed = join(this.#models, ".removed");
+    await mkdir(doomed, { recursive: true });
+    for (const path of [this.#replaced, this.path]) {
+      if (!existsSync(path)) continue;
+      const own = join(doomed, this.name);
+      await rm(own, { recursive: true, force: true });
+      await rename(path, own);
+      await rm(own, { recursive: true, force: true });
+    }
   }
 }
 

@@ -4,8 +4,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
-import type { z } from "zod";
-import { readStored } from "../../workspace/stored.js";
+import type * as z from "zod";
+import { damaged, readStored } from "../../workspace/stored.js";
 import { ExaminerDirectory } from "../dataset/filing.js";
 import type { Dataset } from "../dataset/parts.js";
 import { type Profile, profileOf, profileSchema } from "../dataset/profile.js";
@@ -24,8 +24,14 @@ export async function writeHeldOut(folder: string, rows: readonly object[]): Pro
 
 export async function readHeldOut<T>(folder: string, schema: z.ZodType<T>): Promise<T[]> {
   const rows: T[] = [];
-  for await (const line of createInterface(createReadStream(join(folder, HELD_OUT_FILE))))
-    rows.push(schema.parse(JSON.parse(line)));
+  const path = join(folder, HELD_OUT_FILE);
+  for await (const line of createInterface(createReadStream(path))) {
+    try {
+      rows.push(schema.parse(JSON.parse(line)));
+    } catch {
+      throw damaged(path, `line ${rows.length + 1} is malformed`);
+    }
+  }
   return rows;
 }
 
@@ -50,6 +56,8 @@ export function readProfile(folder: string): Promise<Profile> {
 
 /** Returns whether the model learned from an application with this id or in this group. */
 export async function readSeen(folder: string): Promise<(id: string, group: number) => boolean> {
-  const seen = new Set(new Float64Array(new Uint8Array(await readFile(join(folder, SEEN_FILE))).buffer));
+  const bytes = new Uint8Array(await readFile(join(folder, SEEN_FILE)));
+  if (bytes.length % 8 !== 0) throw damaged(join(folder, SEEN_FILE), "it is too short");
+  const seen = new Set(new Float64Array(bytes.buffer));
   return (id, group) => seen.has(group) || seen.has(groupOfId(id));
 }

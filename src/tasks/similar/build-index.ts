@@ -1,13 +1,14 @@
+import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
-import { z } from "zod";
+import { join, sep } from "node:path";
+import * as z from "zod";
 import { Snapshot } from "../../corpus/snapshot.js";
 import { PatentlabError } from "../../errors.js";
 import { dot } from "../../metrics/vectors.js";
 import type { RunContext } from "../../models/model.js";
 import { SECTIONS, type Section } from "../../patent/application.js";
 import { note } from "../../progress.js";
-import { INDEX_VERSION, type IndexManifest, readIndexManifest } from "../../search/manifest.js";
+import { INDEX_VERSION, type IndexManifest, manifestPath, readIndexManifest } from "../../search/manifest.js";
 import { type Searched, SearchIndex } from "../../search/search-index.js";
 import { type IndexChange, updateSegments } from "../../search/update-index.js";
 import type { Embedder } from "../../search/vectors.js";
@@ -30,11 +31,11 @@ export interface IndexOptions extends WorkspaceOptions, RunContext {
 }
 
 export interface IndexReport extends Searched, IndexChange {
-  sections: Section[];
+  text: Section[];
   encoder: string | null;
 }
 
-const USUAL_SECTIONS: Section[] = ["title", "abstract", "claims"];
+const INDEXED_SECTIONS: Section[] = ["title", "abstract", "claims"];
 const PROBE = "A pump comprising a rotor and a seal.";
 /** The same weights give at least this cosine in any number format. */
 const SAME_PROBE = 0.999;
@@ -47,9 +48,12 @@ const optionsSchema = deviceSchema.extend({
 /** The index's encoder, which must still have the weights that the index was made with. */
 export async function openIndexEncoder(
   encoder: NonNullable<IndexManifest["encoder"]>,
-  context: RunContext,
+  context: WorkspaceOptions & RunContext,
 ): Promise<Embedder> {
-  const embedder = await (await import("../../models/encoder/embedder.js")).openEmbedder(encoder.name, context);
+  const name = encoder.name.startsWith("./")
+    ? join(workspacePaths(context.workspace).root, encoder.name)
+    : encoder.name;
+  const embedder = await (await import("../../models/encoder/embedder.js")).openEmbedder(name, context);
   const probe = await embedder.embed([PROBE], {});
   if (encoder.probe.length === 0) encoder.probe = [...probe];
   if (probe.length === encoder.probe.length && dot(probe, encoder.probe) > SAME_PROBE) return embedder;
@@ -60,14 +64,20 @@ export async function openIndexEncoder(
   );
 }
 
+/** A folder within the workspace is named from there, so that the workspace can be moved. */
+function storedName(workspace: string | undefined, encoder: string): string {
+  const [name, root] = [backboneIn(workspace, encoder), `${workspacePaths(workspace).root}${sep}`];
+  return name.startsWith(root) ? `./${name.slice(root.length).replaceAll(sep, "/")}` : name;
+}
+
 /** The manifest that is there if it suits the options, else an empty one whose files will not collide with any there. */
 async function startingManifest(root: string, options: IndexOptions): Promise<IndexManifest> {
   const old = await readIndexManifest(root).catch((error) => {
     if (!options.rebuild) throw error;
     return undefined;
   });
-  const sections = SECTIONS.filter((section) => (options.text ?? old?.sections ?? USUAL_SECTIONS).includes(section));
-  const asked = options.encoder === undefined ? old?.encoder?.name : backboneIn(options.workspace, options.encoder);
+  const sections = SECTIONS.filter((section) => (options.text ?? old?.sections ?? INDEXED_SECTIONS).includes(section));
+  const asked = options.encoder === undefined ? old?.encoder?.name : storedName(options.workspace, options.encoder);
   const name = asked === "none" ? undefined : asked;
   if (old && !options.rebuild) {
     if (old.sections.join() === sections.join() && name === old.encoder?.name) return old;
@@ -88,11 +98,11 @@ export async function buildIndex(options: IndexOptions = {}): Promise<IndexRepor
   validateOptions(optionsSchema, options);
   const { index: root, corpus } = workspacePaths(options.workspace);
   const snapshot = await Snapshot.of(options.workspace);
-  if (snapshot.size === 0)
+  if (snapshot.size === 0 && !existsSync(manifestPath(root)))
     throw new PatentlabError("input", `${corpus} is empty. Fill it with \`patentlab import\` first.`);
   await using _lock = await acquireLock(join(root, "lock"), "indexing");
   const manifest = await startingManifest(root, options);
-  let change: IndexChange = { indexed: 0, dropped: 0 };
+  let change: IndexChange = { added: 0, dropped: 0 };
   if (manifest.corpusFingerprint !== snapshot.fingerprint) {
     await using embedder = manifest.encoder ? await openIndexEncoder(manifest.encoder, options) : undefined;
     change = await updateSegments(root, manifest, snapshot, embedder, options);
@@ -101,7 +111,7 @@ export async function buildIndex(options: IndexOptions = {}): Promise<IndexRepor
   return {
     ...index.select({}).searched,
     ...change,
-    sections: manifest.sections,
+    text: manifest.sections,
     encoder: manifest.encoder?.name ?? null,
   };
 }

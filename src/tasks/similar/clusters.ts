@@ -1,10 +1,11 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type CohortOptions, cohortSchema, describeCohort } from "../../corpus/cohort.js";
 import { PatentlabError } from "../../errors.js";
 import type { SparseVector } from "../../features/sparse-matrix.js";
 import { textsOf } from "../../features/texts.js";
+import { plural } from "../../format.js";
 import { type Estimate, proportion } from "../../metrics/intervals.js";
-import { breathe, plural, startStep } from "../../progress.js";
+import { breathe, startStep } from "../../progress.js";
 import { Random } from "../../random.js";
 import { Centres, kMeans } from "../../search/k-means.js";
 import { type IndexedApplication, type Searched, SearchIndex } from "../../search/search-index.js";
@@ -18,7 +19,7 @@ import { methodFor, scopeOf } from "./searcher.js";
 
 export interface ClusterOptions extends CohortOptions {
   /** Default: grows with the cohort, up to 20. */
-  count?: number;
+  clusters?: number;
   /** Default: `meaning` where the index has an encoder. The names always come from words. */
   method?: "words" | "meaning";
   seed?: number;
@@ -54,7 +55,7 @@ const EXAMPLES = 3;
 
 const optionsSchema = z.object({
   cohort: cohortSchema.optional(),
-  count: z.int().min(2).max(200).optional(),
+  clusters: z.int().min(2).max(200).optional(),
   method: z.enum(["words", "meaning"]).optional(),
   seed: z.int().default(DEFAULT_SEED),
 });
@@ -74,7 +75,7 @@ function wordsOf({ values, count }: Centres, space: TermSpace): string[][] {
  * Groups a cohort's indexed applications by what they are about, and names each group by its words.
  *
  * @example
- * const { clusters } = await clusterCohort({ cohort: { classes: ["H01M"] }, count: 8 });
+ * const { clusters } = await clusterCohort({ cohort: { classes: ["H01M"] }, clusters: 8 });
  */
 export async function clusterCohort(options: ClusterOptions = {}): Promise<Clustering> {
   const { cohort, seed, ...asked } = validateOptions(optionsSchema, options);
@@ -82,11 +83,11 @@ export async function clusterCohort(options: ClusterOptions = {}): Promise<Clust
   const method = methodFor(index, asked.method, "meaning") === "words" ? "words" : "meaning";
   const { allowed, searched } = index.select(await scopeOf(index, options.workspace, cohort, options));
   const rows = [...allowed.keys()].filter((row) => allowed[row]);
-  const count = asked.count ?? Math.max(2, Math.min(20, Math.round(Math.sqrt(rows.length / 10))));
+  const count = asked.clusters ?? Math.max(2, Math.min(20, Math.round(Math.sqrt(rows.length / 10))));
   if (rows.length < count) {
     throw new PatentlabError(
       "input",
-      `The index has ${plural(rows.length, "application")} in the cohort (${describeCohort(cohort ?? {})}), too few for ${count} clusters. Widen it, or lower --count.`,
+      `The index has ${plural(rows.length, "application")} in the cohort (${describeCohort(cohort ?? {})}), too few for ${count} clusters. Widen it, or lower --clusters.`,
     );
   }
 

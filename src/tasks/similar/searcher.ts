@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Cohort, cohortSchema, describeCohort } from "../../corpus/cohort.js";
 import { Snapshot } from "../../corpus/snapshot.js";
 import { cohortIds } from "../../corpus/text-versions.js";
@@ -80,6 +80,8 @@ export async function scopeOf(
   cohort: Cohort | undefined,
   monitor: Monitor,
 ): Promise<{ ids: Set<string> | undefined; stale: boolean }> {
+  if (cohort?.labels === "published")
+    throw new PatentlabError("usage", "The index holds the labels that the status implies. Leave out --labels.");
   const snapshot = await Snapshot.of(workspace);
   const stale = snapshot.fingerprint !== index.manifest.corpusFingerprint;
   if (stale)

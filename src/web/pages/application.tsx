@@ -60,7 +60,7 @@ function Texts({ application }: { application: Results["application"] }): JSX.El
 
 function Neighbours({ id }: { id: string }): JSX.Element {
   return (
-    <Loaded from={useApi<Results["neighbours"]>(pathOf(["applications", id, "similar"]))}>
+    <Loaded from={useApi<Results["similar"]>(pathOf(["applications", id, "similar"]))}>
       {(result) => <Matches result={result} />}
     </Loaded>
   );
@@ -86,7 +86,7 @@ export function ApplicationPage({ parts: [, id = "none"], status }: PageProps): 
               <Texts application={application} />
               <section class="card" aria-label="Similar applications">
                 <h2>Similar applications</h2>
-                {status.indexed ? (
+                {status.hasIndex ? (
                   <Neighbours id={id} />
                 ) : (
                   <Empty>

@@ -106,7 +106,7 @@ export function CorpusPage({ query, status }: PageProps): JSX.Element {
         <div class="card">
           {!words ? (
             <Listing query={{ ...cohort, offset: query.get("offset") ?? undefined }} />
-          ) : status.indexed ? (
+          ) : status.hasIndex ? (
             <Search body={{ ...cohort, query: words, top: MATCHES }} />
           ) : (
             <Empty>

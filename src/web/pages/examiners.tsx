@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { formatCount, percent } from "../../progress.js";
+import { formatCount, percent } from "../../format.js";
 import { addressOf, pathOf, queryString } from "../address.js";
 import { type Results, useApi } from "../api.js";
 import { Field, Form } from "../parts/forms.js";
@@ -10,7 +10,7 @@ import type { PageProps } from "./page.js";
 
 function Directory({ kind, query }: { kind: string; query: URLSearchParams }): JSX.Element {
   const [search, offset] = [query.get("search") ?? undefined, query.get("offset") ?? undefined];
-  const found = useApi<Results["examiners"]>(`/${kind}${queryString({ search, offset })}`);
+  const found = useApi<Results["examiners"]>(`/${kind}${queryString({ query: search, offset })}`);
   const isPeople = kind === "examiners";
   const title = isPeople ? "Examiners" : "Art units";
   return (
@@ -39,9 +39,9 @@ function Directory({ kind, query }: { kind: string; query: URLSearchParams }): J
                     ...(isPeople ? ["Art unit"] : []),
                   ]}
                   numbers={[1, 2, 3]}
-                  rows={page.items.map(({ key, name, artUnit, applications, decided, grantRate }) => [
-                    <a key="name" href={addressOf([kind, key])}>
-                      {name ?? key}
+                  rows={page.items.map(({ id, name, artUnit, applications, decided, grantRate }) => [
+                    <a key="name" href={addressOf([kind, id])}>
+                      {name ?? id}
                     </a>,
                     formatCount(applications),
                     formatCount(decided),

@@ -101,7 +101,7 @@ function Train({ start, status: { trainable } }: FormProps): JSX.Element {
       <Form submit="Train" isBusy={action.isBusy} onSubmit={(fields) => action.run(() => train(fields))}>
         <Field label="Name" name="name" required />
         <Choice label="Task" name="task" options={trainable.tasks} />
-        <Choice label="Model" name="model" none="the default" options={[...trainable.models, "t5", "extractive"]} />
+        <Choice label="Model" name="model" none="the default" options={trainable.models} />
         <Choice label="Text" name="text" none="the default" options={SECTIONS} />
         <Field label="Metadata" name="meta" hint="e.g. examiner, year" />
         <Field label="Epochs" name="epochs" type="number" />

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { formatCount } from "../../format.js";
 import type { Estimate } from "../../metrics/intervals.js";
-import { formatCount } from "../../progress.js";
 import type { TaskName } from "../../tasks/registry.js";
 import type { ModelInfo } from "../../tasks/saved/manifest.js";
 import { addressOf, pathOf, queryString } from "../address.js";

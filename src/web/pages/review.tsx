@@ -4,6 +4,7 @@ import { SAMPLE_DRAFT } from "../../demo/sample-draft.js";
 import { describeFound } from "../../review/report/blocks.js";
 import { reviewToHtml } from "../../review/report/html.js";
 import type { Review } from "../../review/review-draft.js";
+import { readMarkdown } from "../../sources/drafts/read-markdown.js";
 import { pathOf, queryString } from "../address.js";
 import { call, type Results, save, useAction } from "../api.js";
 import { Choice, Field, FileField, Form } from "../parts/forms.js";
@@ -26,8 +27,8 @@ const BLANK: Work = { name: "your draft", text: "", assumptions: {}, isEditing: 
 /** The draft outlives a visit to another page, in memory alone. */
 let kept = BLANK;
 
-function Guide({ status: { applications, models, indexed } }: Pick<PageProps, "status">): JSX.Element | null {
-  const isReady = indexed && models.some(({ task }) => task === "acceptance");
+function Guide({ status: { applications, models, hasIndex } }: Pick<PageProps, "status">): JSX.Element | null {
+  const isReady = hasIndex && models.some(({ task }) => task === "acceptance");
   if (isReady) return null;
   return (
     <section class="card" aria-label="First steps">
@@ -88,7 +89,7 @@ export function ReviewPage({ query, status }: PageProps): JSX.Element {
   const [application, wantsSample] = [query.get("application"), query.has("sample")];
   useEffect(() => {
     if (!application && !wantsSample) return;
-    const sample = { name: "the sample", text: SAMPLE_DRAFT.replace(/^#+ /gm, "") };
+    const sample = { name: "the sample", text: readMarkdown(SAMPLE_DRAFT) };
     review(async () => ({ reviewed: undefined, ...(application ? await draftOfApplication(application) : sample) }));
     // Going back to this address must not replace a later edit.
     location.replace("#/");

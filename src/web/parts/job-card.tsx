@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { formatBytes, formatCount, plural } from "../../progress.js";
+import { formatBytes, formatCount, plural } from "../../format.js";
 import { addressOf } from "../address.js";
 import type { Job, Results } from "../api.js";
 import { Message } from "./states.js";

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Point } from "../../charts/chart.js";
 import { COLOURS } from "../../charts/colours.js";
-import { plural } from "../../progress.js";
+import { plural } from "../../format.js";
 import { addressOf, changed, currentAddress, pathOf } from "../address.js";
 import { type Results, useApi } from "../api.js";
 import { Decision } from "./matches.js";

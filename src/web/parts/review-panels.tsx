@@ -1,6 +1,6 @@
 // What stands beside a reviewed draft.
 import type { ComponentChildren, JSX } from "preact";
-import { percent, plural, shorten } from "../../progress.js";
+import { percent, plural, shorten } from "../../format.js";
 import type { Unavailable } from "../../review/advisers.js";
 import { countFindings } from "../../review/report/blocks.js";
 import { claimTree, firstClaimBlocks, oddsBlocks, revisionBlocks } from "../../review/report/review-blocks.js";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
+import { formatCount } from "../../format.js";
 import type { Estimate } from "../../metrics/intervals.js";
-import { formatCount } from "../../progress.js";
 import { changed } from "../address.js";
 import type { Page } from "../api.js";
 
