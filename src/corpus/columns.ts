@@ -1,11 +1,11 @@
-// The columns of the stored files. docs/corpus-format.md describes them.
+// The columns of the stored files. docs/formats.md describes them.
 import { sqlName } from "../duckdb.js";
 import type { Application, ApplicationMetadata, ApplicationText } from "../patent/application.js";
 
 /** Column names, each with its DuckDB type. */
 export type Columns = Readonly<Record<string, string>>;
 
-export const METADATA_TYPES = {
+const METADATA_TYPES = {
   id: "VARCHAR",
   application_number: "VARCHAR",
   publication_number: "VARCHAR",

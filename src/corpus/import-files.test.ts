@@ -34,7 +34,7 @@ async function archive(count) {
 
 test("importing twice changes nothing", async () => {
   const options = { workspace: temporaryFolder(), paths: [await archive(50)] };
-  expect(await importFiles(options)).toMatchObject({ added: 50, applications: 50, generated: 50 });
+  expect(await importFiles(options)).toMatchObject({ added: 50, applications: 50, generatedApplications: 50 });
   const before = filesIn(options.workspace);
   expect(await importFiles(options)).toMatchObject({ added: 0, unchangedFiles: 1 });
   expect(filesIn(options.workspace)).toEqual(before);

@@ -6,7 +6,7 @@ import type { Storable } from "./batch-writer.js";
 import type { Tally } from "./manifest.js";
 
 /** Bad records past this many are counted, and not listed. */
-export const MAX_PROBLEMS = 100;
+const MAX_PROBLEMS = 100;
 
 export type Problem = Tally["problems"][number];
 

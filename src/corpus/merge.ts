@@ -14,7 +14,7 @@ import { filesHolding, Snapshot } from "./snapshot.js";
 import type { Store } from "./store.js";
 
 /** A shard that grows past twice this many records is cut into shards of this many. */
-export const SHARD_RECORDS = 60_000;
+const SHARD_RECORDS = 60_000;
 
 interface Range {
   shard: number;

@@ -51,9 +51,19 @@ export async function downloadFile(service: Service, download: Download): Promis
   const [name, part] = [titleOf(download), partPath(download)];
   await mkdir(dirname(part), { recursive: true });
   let furthest = sizeOnDisk(part) ?? 0;
+  let requests = 0;
+  const isSpent = (): boolean => requests === service.settings.requestsPerFile;
+  function count(): void {
+    if (isSpent())
+      throw new PatentlabError(
+        "network",
+        `${name}: the download failed ${requests} times, and ${service.settings.name} rations them. Run this again later.`,
+      );
+    requests++;
+  }
   for (let failures = 0; furthest === 0 || furthest !== download.size; ) {
     try {
-      if (await transfer(service, download, part)) break;
+      if (await transfer(service, download, part, count)) break;
       return warn(service.monitor, `${name}: ${service.settings.name} lists it, but does not have it.`);
     } catch (error) {
       if (!(error instanceof ConnectionLost)) throw error;
@@ -61,7 +71,7 @@ export async function downloadFile(service: Service, download: Download): Promis
       failures = reached > furthest ? 1 : failures + 1;
       furthest = Math.max(furthest, reached);
       const what = `${name}: the download broke off at ${formatBytes(reached)} (${error.message})`;
-      if (failures === MAX_FAILURES) {
+      if (failures === MAX_FAILURES || isSpent()) {
         throw new PatentlabError("network", `${what}. Run this again to resume it.`);
       }
       await service.backOff(what, failures);
@@ -78,12 +88,13 @@ export async function downloadFile(service: Service, download: Download): Promis
 }
 
 /** False if an optional file is not there. */
-async function transfer(service: Service, download: Download, part: string): Promise<boolean> {
+async function transfer(service: Service, download: Download, part: string, beforeTry: () => void): Promise<boolean> {
   const name = titleOf(download);
   // Without a size, nothing would show that the rest belongs to the same file.
   const have = download.size === undefined ? 0 : (sizeOnDisk(part) ?? 0);
   using reply = await service.request(download.url, {
     download: true,
+    beforeTry,
     headers: { "accept-encoding": "identity", ...(have > 0 && { range: `bytes=${have}-` }) },
     accept: ({ status }) => status === 416 || (status === 404 && download.optional === true),
   });

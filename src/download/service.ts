@@ -42,6 +42,8 @@ export interface RequestOptions {
   method?: "GET" | "HEAD";
   headers?: Record<string, string>;
   download?: boolean;
+  /** May throw, to end the retries. */
+  beforeTry?: () => void;
   /** Picks the redirects and failures that the caller wants to see for itself. */
   accept?: (reply: Reply) => boolean;
 }
@@ -52,8 +54,6 @@ export class Service {
   /** Without a trailing slash. */
   readonly baseUrl: string;
   #hasAnswered = false;
-  /** How often each file was asked for. */
-  readonly #asked = new Map<string, number>();
 
   constructor(settings: ServiceSettings, monitor: Monitor) {
     const { name, baseUrl, credential } = settings;
@@ -74,7 +74,7 @@ export class Service {
   async request(url: string, options: RequestOptions = {}): Promise<Reply> {
     const { name, pauseMs } = this.settings;
     for (let tries = 1; ; tries++) {
-      if (options.download) this.#ration(url);
+      options.beforeTry?.();
       if (pauseMs && this.#hasAnswered) await this.#wait(options.download ? pauseMs.download : pauseMs.request);
       let cause: string;
       let askedMs = 0;
@@ -145,17 +145,6 @@ export class Service {
       "network",
       `${shown(url)}: the reply from ${this.settings.name} cannot be used (${cause}). Check the address and any proxy, or try later.`,
     );
-  }
-
-  #ration(url: string): void {
-    const { name, requestsPerFile } = this.settings;
-    const asked = this.#asked.get(url) ?? 0;
-    if (asked === requestsPerFile)
-      throw new PatentlabError(
-        "network",
-        `${shown(url)}: the download failed ${asked} times, and ${name} rations them. Run this again to resume it.`,
-      );
-    this.#asked.set(url, asked + 1);
   }
 
   async #wait(milliseconds: number): Promise<void> {

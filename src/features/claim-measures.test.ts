@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { CLAIM_MEASURES } from "../patent/claims/measure-names.js";
 import { generateApplications } from "../sources/generator/generate-applications.js";
-import { CLAIM_MEASURES, measureClaims } from "./claim-measures.js";
+import { measureClaims } from "./claim-measures.js";
 
 test("measures a set that can be counted by eye", () => {
   const text = `1-2. (canceled)

@@ -1,40 +1,11 @@
 // Numbers that describe a set of claims. Short independent claims, and many of them, mean a broad application
 // (Marco, Sarnoff and deGrazia; Kuhn and Thompson); the rest describe the claim tree and the style of drafting.
+
 import { PatentlabError } from "../errors.js";
 import type { ClaimOutline, Span } from "../patent/claims/claim.js";
 import { findElements } from "../patent/claims/elements.js";
+import type { ClaimMeasure } from "../patent/claims/measure-names.js";
 import { outlineClaims } from "../patent/claims/parse-claims.js";
-
-/** Each measure with what it means. Cancelled claims count only in `canceledClaims`. */
-export const CLAIM_MEASURES = {
-  claims: "number of claims",
-  independentClaims: "number of independent claims",
-  canceledClaims: "number of cancelled claims",
-  multipleDependentClaims: "number of claims that refer to several others",
-  incorporatingClaims: "number of claims that build another claim into a new subject",
-  firstClaimWords: "words in the first independent claim",
-  firstClaimDistinctWords: "different words in the first independent claim",
-  firstClaimPreambleWords: "words in the preamble of the first independent claim",
-  firstClaimElements: "parts, steps and clauses in the first independent claim",
-  shortestIndependentWords: "words in the shortest independent claim",
-  meanIndependentWords: "average words in an independent claim",
-  meanDependentWords: "average words in a dependent claim",
-  meanIndependentElements: "average parts, steps and clauses in an independent claim",
-  treeDepth: "longest chain of dependent claims",
-  meanDepth: "average steps from a claim up to an independent claim",
-  treeBreadth: "most claims that depend directly on one claim",
-  categories: "number of statutory categories claimed",
-  processShare: "share of independent claims to a process",
-  machineShare: "share of independent claims to a machine",
-  manufactureShare: "share of independent claims to an article of manufacture",
-  compositionShare: "share of independent claims to a composition of matter",
-  closedTransitionShare: 'share of independent claims with a closed transition, such as "consisting of"',
-  meansPlusFunctionClaims: 'number of claims that say "means for" or "step for"',
-  markushClaims: 'number of claims that say "selected from the group"',
-  twoPartClaims: 'number of independent claims that say "the improvement" or "characterized in that"',
-} as const;
-
-export type ClaimMeasure = keyof typeof CLAIM_MEASURES;
 
 const MEANS_PLUS_FUNCTION = /means\s+(?:for|to|(?:adapted|configured)\s+to)\b|steps?(?<=\bsteps?)\s+for\s+\w+ing\b/i;
 const MARKUSH = /group(?<=(?:selected|chosen)\s+from\s+(?:the|a)\s+group)/i;

@@ -7,7 +7,7 @@ export function logit(probability: number): number {
 }
 
 /** `log(1 + e^x)` without overflow: the log loss of log odds `x` on a negative row. */
-export function softplus(x: number): number {
+function softplus(x: number): number {
   return Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
 }
 

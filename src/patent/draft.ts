@@ -59,7 +59,7 @@ function headingOf(line: string): { part: Part; heading: string; rest: string } 
 }
 
 /** One claim a line, with single spaces, however the file wrapped or indented them. Unnumbered claims keep their paragraphs. */
-export function tidyClaims(lines: readonly string[]): string {
+function tidyClaims(lines: readonly string[]): string {
   const isNumbered = lines.some((line) => CLAIM_NUMBER.test(line));
   let [text, last, wasBlank] = ["", "", false];
   for (const line of lines.map((own) => own.replace(/^(\d{1,4}[.)])(?=\p{Lu}\p{Ll}* )/u, "$1 "))) {

@@ -4,9 +4,9 @@ import { DECISIONS, type Decision } from "./application.js";
 /** How examination ended, if it has. A patent that later expired was still granted. */
 export type Outcome = "granted" | "abandoned" | "pending";
 
-export const GRANTED_STATUS_CODES: readonly number[] = [150, 151, 250];
+const GRANTED_STATUS_CODES: readonly number[] = [150, 151, 250];
 /** 165 is an abandoned application that was restored. */
-export const ABANDONED_STATUS_CODES: readonly number[] = [160, 161, 162, 163, 164, 166, 167, 168, 169];
+const ABANDONED_STATUS_CODES: readonly number[] = [160, 161, 162, 163, 164, 166, 167, 168, 169];
 
 const LONGEST_STATUS = 300;
 const GRANTED = /^(?:patented\b|patent expired\b|(?:patent )?(?:granted|issued)$|accepted$|iss$)/;

@@ -35,7 +35,7 @@ export function isSupported({ version }: Libtorch): boolean {
   return version.localeCompare(OLDEST_PYTORCH, "en", { numeric: true }) >= 0;
 }
 
-export function requireSupported(libtorch: Libtorch): Libtorch {
+function requireSupported(libtorch: Libtorch): Libtorch {
   if (isSupported(libtorch)) return libtorch;
   throw new PatentlabError(
     "runtime",

@@ -54,7 +54,7 @@ export function passageFinder(
     const isCut = start + shown.length < words.length && !endsSentence(shown.at(-1));
     const matching = shown
       .filter((word) => termsIn(word).length > 0)
-      .map((word) => word.replace(/^\p{P}+|\p{P}+$/gu, ""));
+      .map((word) => word.replace(/^\p{P}+|(?<!\p{P})\p{P}+$/gu, ""));
     return {
       section,
       text: `${endsSentence(words[start - 1]) ? "" : "…"}${shown.join(" ")}${isCut ? "…" : ""}`,

@@ -5,7 +5,7 @@ import { formatBytes } from "../format.js";
 import { Refusal } from "./refusal.js";
 import type { Route } from "./routes.js";
 
-export const BODY_LIMITS = { json: 25e6, draft: 100e6, records: 10e9 } as const;
+const BODY_LIMITS = { json: 25e6, draft: 100e6, records: 10e9 } as const;
 const MOST_REQUESTS = 128;
 /** Of all the bodies that are in memory at once. */
 const MOST_BYTES = 250e6;

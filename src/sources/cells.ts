@@ -8,7 +8,7 @@ import { parseDecision } from "../patent/labels.js";
 import { parseList } from "./python-literal.js";
 
 /** The most characters in a number, date, code or name. */
-export const MAX_SHORT_VALUE = 1000;
+const MAX_SHORT_VALUE = 1000;
 
 /** How pandas and HUPD write a missing value. These are exact, because NAN, Null and Na are people's names. */
 const MISSING = new Set(["", "None", "nan", "NaN", "<NA>", "#N/A", "N/A"]);

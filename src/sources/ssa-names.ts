@@ -34,7 +34,7 @@ export async function readNameCounts(paths: readonly string[]): Promise<NameCoun
       .decode(await readFile(file))
       .split(/\r\n?|\n/)
       .entries()) {
-      const line = text.trim();
+      const line = text.trim().replace(/\s+/g, (run) => (run.includes("\t") ? "\t" : " "));
       if (/^[\s,;"]*$/.test(line) || HEADER.test(line)) continue;
       const [, name, sex, births] = ROW.exec(line) ?? [];
       if (!name)

@@ -4,7 +4,7 @@ export type { Job } from "../server/jobs.js";
 export type { Page } from "../server/routes.js";
 export type { Results } from "../server/worker/operations.js";
 
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly code: string;
 
   constructor({ code, message }: { code: string; message: string }) {

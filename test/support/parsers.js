@@ -10,6 +10,7 @@ import { parseDate } from "../../dist/patent/dates.js";
 import { splitDraft } from "../../dist/patent/draft.js";
 import { parseExaminerName } from "../../dist/patent/examiners.js";
 import { idCandidates } from "../../dist/patent/numbers.js";
+import { passageFinder } from "../../dist/search/passage.js";
 import { cleanRecord } from "../../dist/sources/clean-record.js";
 import { readMarkdown } from "../../dist/sources/drafts/read-markdown.js";
 import { parseList } from "../../dist/sources/python-literal.js";
@@ -96,6 +97,10 @@ export const PARSERS = Object.entries({
     words: [...CLAIM_WORDS, ...DRAFT_WORDS.slice(0, 5)],
   },
   drafts: { parse: (text) => splitDraft("draft", text), words: [...CLAIM_WORDS.slice(0, 5), ...DRAFT_WORDS] },
+  passages: {
+    parse: (text) => passageFinder(new Map([["rotor", 1]]), ["claims"])([`rotor${text}rotor`]),
+    words: CLAIM_WORDS,
+  },
   markdown: { parse: readMarkdown, words: DRAFT_WORDS },
   numbers: {
     parse: (text) =>

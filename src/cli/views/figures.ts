@@ -4,6 +4,7 @@ import { formatCount } from "../../format.js";
 import type { Estimate } from "../../metrics/intervals.js";
 import type { Difference } from "../../metrics/paired.js";
 import type { Contribution, Explanation } from "../../models/model.js";
+import { describeMeasure } from "../../patent/claims/measure-names.js";
 import { table } from "../output.js";
 
 export function figure(estimate: Estimate | null): string {
@@ -24,7 +25,8 @@ export function signed(effect: number): string {
 
 function rowOf({ kind, name, section, value, effect }: Contribution): string[] {
   if (kind === "word") return [`"${name}"`, section ?? "text", signed(effect)];
-  return [value === undefined || value === null ? name : `${name}: ${value}`, kind.replace("-", " "), signed(effect)];
+  const title = describeMeasure(name);
+  return [value === undefined || value === null ? title : `${title}: ${value}`, kind.replace("-", " "), signed(effect)];
 }
 
 const METHODS = { exact: "exact", "integrated-gradients": "Integrated Gradients", smoothgrad: "SmoothGrad" };

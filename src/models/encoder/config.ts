@@ -1,7 +1,7 @@
 // Reads the config.json of a BERT-family model. Defaults are those of transformers, for keys that a file leaves out.
 import * as z from "zod";
 import type { EncoderSpec } from "../../neural/messages.js";
-import { parseConfig } from "../network/backbone-files.js";
+import { parseConfig } from "../network/parse-config.js";
 
 const size = (usual: number) => z.int().positive().default(usual);
 const share = (usual: number) => z.number().min(0).lt(1).default(usual);

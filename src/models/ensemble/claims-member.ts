@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { CLAIM_MEASURES, type ClaimMeasure, measureClaims } from "../../features/claim-measures.js";
+import { measureClaims } from "../../features/claim-measures.js";
 import { type ClaimNorms, claimNormsSchema, claimStanding, fitClaimNorms } from "../../features/claim-standing.js";
 import type { Examples, Filing, Inputs } from "../../features/inputs.js";
 import { TextReader, type Texts } from "../../features/texts.js";
+import { CLAIM_MEASURES, type ClaimMeasure } from "../../patent/claims/measure-names.js";
 import { breathe, type Monitor, startStep } from "../../progress.js";
 import type { Contribution } from "../model.js";
 import { explainByColumn, type FittedMember, type Member, type Term } from "./member.js";

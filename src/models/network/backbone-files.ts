@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Tokenizer } from "tokenizers";
-import * as z from "zod";
 import { messageOf, PatentlabError } from "../../errors.js";
 
 /** Their text, by name. */
@@ -24,17 +23,6 @@ export async function writeBackboneFiles(folder: string, files: BackboneFiles, c
   );
   const config = `${JSON.stringify({ ...kept, dtype: "float32", ...changes }, null, 2)}\n`;
   for (const [name, text] of new Map(files).set("config.json", config)) await writeFile(join(folder, name), text);
-}
-
-/** Whatever `read` throws is put between `fault` and `remedy`. */
-export function parseConfig<Spec>(text: string, fault: string, remedy: string, read: (json: unknown) => Spec): Spec {
-  try {
-    return read(JSON.parse(text));
-  } catch (error) {
-    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    const cause = issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error);
-    throw new PatentlabError("input", `${fault} (${cause}). ${remedy}`);
-  }
 }
 
 /** From the text of a tokenizer.json. It must fit the model's table, and add as many special tokens as that expects. */

@@ -1,7 +1,7 @@
 // Reads the config.json of a T5. Defaults are those of transformers, for keys that a file leaves out.
 import * as z from "zod";
 import type { T5Spec } from "../../neural/messages.js";
-import { parseConfig } from "../network/backbone-files.js";
+import { parseConfig } from "../network/parse-config.js";
 
 const size = (usual: number) => z.int().positive().default(usual);
 

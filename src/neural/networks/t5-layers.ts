@@ -20,7 +20,7 @@ export function rmsNorm(parameters: Parameters, { width, layerNormEpsilon }: T5S
 }
 
 /** Half of the buckets hold one distance each, and the rest grow geometrically. `offset` is the key's place less the query's. */
-export function bucketOf(offset: number, causal: boolean, { buckets, maxDistance }: T5Spec): number {
+function bucketOf(offset: number, causal: boolean, { buckets, maxDistance }: T5Spec): number {
   const count = causal ? buckets : buckets >> 1;
   const exact = count >> 1;
   const distance = causal ? Math.max(0, -offset) : Math.abs(offset);

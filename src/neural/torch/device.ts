@@ -7,7 +7,7 @@ import { zeros } from "./create.js";
 import { tidy } from "./scope.js";
 import { type DType, op } from "./tensor.js";
 
-export const torchVersion = (): string => binding.version();
+const torchVersion = (): string => binding.version();
 export const threadCount = (): number => binding.threads();
 
 /** libtorch takes every physical core of the machine, even where this process may use fewer, or other ranks share them. */

@@ -31,7 +31,7 @@ export function partBudget(parameters: Parameters): number {
 }
 
 /** Consecutive parts of about equal cost, none above `budget` unless it is a single row. */
-export function splitByCost(rows: readonly number[], costOf: CostOf, budget: number): number[][] {
+function splitByCost(rows: readonly number[], costOf: CostOf, budget: number): number[][] {
   const total = sum(rows.map(costOf));
   const even = total / Math.ceil(total / budget);
   const parts: number[][] = [];
@@ -47,7 +47,7 @@ export function splitByCost(rows: readonly number[], costOf: CostOf, budget: num
   return parts;
 }
 
-export function splitByCount(rows: readonly number[], count: number): number[][] {
+function splitByCount(rows: readonly number[], count: number): number[][] {
   const parts = Math.min(count, rows.length);
   const edge = (part: number): number => Math.floor((part * rows.length) / parts);
   return Array.from({ length: parts }, (_, part) => rows.slice(edge(part), edge(part + 1)));

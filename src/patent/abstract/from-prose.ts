@@ -4,7 +4,7 @@ import { splitSentences, wholeSentences } from "./excerpts.js";
 import { countWords, plainWords } from "./plain-words.js";
 
 const HEADING =
-  /\b(?:BRIEF )?(?:SUMMARY|DISCLOSURE)(?: OF(?: THE)?(?: PRESENT)? [A-Z]+)?\b|^\s*(?:Brief )?Summary(?: of the \w+)?\s*$/m;
+  /\b(?:BRIEF )?(?:SUMMARY|DISCLOSURE)(?: OF(?: THE)?(?: PRESENT)? [A-Z]+)?\b|^[ \t]*(?:Brief )?Summary(?: of the \w+)?[ \t]*$/m;
 const MARKS = /<[SE]OH>|\[\d{4,5}\]|\b(?:[A-Z][A-Z-]+ ){1,8}(?=[A-Z][a-z ])/g;
 const FORMULA =
   /\b(?:this summary|not intended to|incorporated (?:herein )?by reference|claims? (?:the )?(?:benefit|priority)|government|FIGS?\.|become (?:more )?apparent|accompanying drawings)/i;

@@ -154,11 +154,12 @@ function usesIn(
   knowsAt: (place: number) => Knows,
   counted: ReadonlySet<string>,
 ): (Use & { place: number })[] {
+  let nextReference = 0;
   const uses = [...tokens.entries()].flatMap(([place, article]) => {
     const phrase = DEFINITE.has(article.word) ? phraseAt(tokens, place + 1) : [];
-    const isCited = claim.references.some(
-      ({ span }) => span.start >= article.start && span.start - (phrase.at(-1)?.end ?? 0) < 25,
-    );
+    while ((claim.references[nextReference]?.span.start ?? article.start) < article.start) nextReference++;
+    const citedAt = claim.references[nextReference]?.span.start ?? Number.POSITIVE_INFINITY;
+    const isCited = citedAt - (phrase.at(-1)?.end ?? 0) < 25;
     if (phrase.length === 0 || isCited || (place === 0 && !claim.independent)) return [];
     const term = trimmed(phrase, tokens[tokens.indexOf(phrase.at(-1)!, place) + 1]?.word ?? "", knowsAt(place));
     const after = tokens.indexOf(term.at(-1)!, place) + 1;

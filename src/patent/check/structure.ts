@@ -12,7 +12,7 @@ const listed = (numbers: readonly number[]): string =>
 const isMultiple = (claim: Claim): boolean => claim.references.some(({ claims }) => claims.length > 1);
 
 /** The entry that holds each number, the first where a number repeats. */
-export function claimsByNumber(claims: readonly Claim[]): Map<number, Claim> {
+function claimsByNumber(claims: readonly Claim[]): Map<number, Claim> {
   const byNumber = new Map<number, Claim>();
   for (const claim of claims)
     for (let number = claim.number; number <= claim.lastNumber; number++)
@@ -109,7 +109,7 @@ export function* sentenceFaults(claims: readonly Claim[], text: string): Iterabl
       };
     else if (!/\.["”’)]?$/.test(text.slice(body.end - 2, body.end))) {
       // The full stop after a formula or a table is often part of its picture.
-      const severity = /[:=]\s*\S*$|[Ff]ormula|structure|group consisting|[Tt]able/.test(
+      const severity = /[:=]\s{0,20}\S{0,200}$|[Ff]ormula|structure|group consisting|[Tt]able/.test(
         text.slice(body.start, body.end),
       )
         ? "note"

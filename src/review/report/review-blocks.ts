@@ -1,6 +1,7 @@
 import { formatCount, percent, plural } from "../../format.js";
 import type { Contribution } from "../../models/model.js";
 import { GENERATED_NOTICE, PROBABILITY_NOTICE } from "../../patent/application.js";
+import { describeMeasure } from "../../patent/claims/measure-names.js";
 import { describeApplication, describeSearched } from "../../search/describe.js";
 import { describeLabel } from "../../tasks/ranking/describe.js";
 import type { Unavailable } from "../advisers.js";
@@ -20,7 +21,7 @@ function orWhyNot<Part extends object>(part: Part | Unavailable, blocksOf: (part
 
 function reasonOf({ kind, name, section, value }: Contribution): string {
   if (kind === "word") return `"${name}"${section ? ` in the ${section}` : ""}`;
-  return `${name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)}${value === undefined || value === null ? "" : ` (${value})`}`;
+  return `${describeMeasure(name)}${value === undefined || value === null ? "" : ` (${value})`}`;
 }
 
 export function oddsBlocks({ odds, field, warnings }: Review): Block[] {

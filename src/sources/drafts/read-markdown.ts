@@ -16,7 +16,7 @@ export function readMarkdown(text: string): string {
     .split(/^(?=#{1,6} )/m)
     .map(renumber)
     .join("")
-    .replace(/^#{1,6} +(.*?)[ #]*$/gm, "\n$1\n")
+    .replace(/^#{1,6} (.*)$/gm, (_, title) => `\n${title.replace(/(?<![ #])[ #]+$/, "").trimStart()}\n`)
     .replace(/^ {0,3}(?:[-=*_]{3,} *$|```.*$|> ?)/gm, "")
     .replace(/^[ \t]*[-*+] +/gm, "")
     .replace(/(?<![\w*])(\*{1,3}|_{1,3})(?=\S)([^*_\n]{1,500}?)(?<=\S)\1(?![\w*])/g, "$2")

@@ -26,7 +26,7 @@ interface Page {
 
 async function linesOf(page: Page): Promise<Line[]> {
   const items = (await page.getTextContent()).items.flatMap(({ str, ...place }) => (str ? { str, ...place } : []));
-  const isNumber = (text: string): boolean => /^\s*\d*\s*$/.test(text);
+  const isNumber = (text: string): boolean => /^\d*$/.test(text.trim());
   const left = items.reduce(
     (least, { str, transform }) => (isNumber(str) ? least : Math.min(least, transform[4]!)),
     Number.POSITIVE_INFINITY,

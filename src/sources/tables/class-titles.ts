@@ -31,7 +31,7 @@ export async function* readClassTitles(file: TextFile, { onBytes }: ReadOptions)
       const entry = parseTitle(text);
       if (entry) return [{ type: "class-title", ...entry }];
       // The official lists have a few symbols without a title.
-      if (text.trim() === "" || isHeader(text) || parseClassCode(text.replace(/\t\d*\t*$/, ""))) return [];
+      if (text.trim() === "" || isHeader(text) || parseClassCode(text.trimEnd().replace(/\t\d+$/, ""))) return [];
       return [badRow(`line ${number}`, "it is not a CPC symbol, a tab and a title; correct or remove it")];
     });
   }

@@ -87,7 +87,7 @@ function isEscaped(json: string, at: number): boolean {
 }
 
 /** Why parsing this would take far more memory than a record should, if it would. */
-export function excessOf(json: string): string | undefined {
+function excessOf(json: string): string | undefined {
   let [depth, count] = [0, 0];
   for (let at = nextBracket(json, 0); at >= 0; at = nextBracket(json, at + 1)) {
     if (json[at] === "}" || json[at] === "]") depth--;

@@ -1,12 +1,8 @@
 // A text file, gzipped or not, as numbered lines. A line that is too long or is not UTF-8 costs only itself.
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
-import { hasCode, messageOf } from "../../errors.js";
 import { formatBytes } from "../../format.js";
-import { checkExpansion } from "../zip.js";
-import { badFile, MAX_ROW_BYTES } from "./table.js";
+import { fileChunks, type PackedFile } from "../file-chunks.js";
+import { MAX_ROW_BYTES } from "./table.js";
 
 const CHUNK_BYTES = 1 << 17;
 const [LF, CR] = [10, 13];
@@ -14,10 +10,7 @@ const [LF, CR] = [10, 13];
 export const NOT_UTF8 = 'it is not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in Excel)';
 export const TOO_LONG = `it is over the limit of ${formatBytes(MAX_ROW_BYTES)} for one record; shorten or remove it`;
 
-export interface TextFile {
-  path: string;
-  gzipped: boolean;
-}
+export type TextFile = PackedFile;
 
 export interface Line {
   number: number;
@@ -26,22 +19,6 @@ export interface Line {
   end: string;
   /** Why `text` cannot be trusted. */
   fault?: string;
-}
-
-async function* chunksOf({ path, gzipped }: TextFile, onBytes?: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
-  let unpacked = 0;
-  try {
-    for await (const chunk of gzipped ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file) {
-      unpacked += chunk.length;
-      checkExpansion(path, file.bytesRead, unpacked);
-      onBytes?.(file.bytesRead);
-      yield chunk;
-    }
-  } catch (error) {
-    if (!hasCode(error, "Z_BUF_ERROR", "Z_DATA_ERROR")) throw error;
-    throw badFile(path, `it is cut short or damaged (${messageOf(error)}). Download or copy it again.`, error);
-  }
 }
 
 /** Yields a batch, perhaps an empty one, for each chunk read. */
@@ -61,7 +38,7 @@ export async function* readLines(file: TextFile, onBytes?: (bytes: number) => vo
     return { number: ++number, text: text[0] === "\uFEFF" && number === 1 ? text.slice(1) : text, end, fault };
   }
 
-  for await (const read of chunksOf(file, onBytes)) {
+  for await (const read of fileChunks(file, CHUNK_BYTES, onBytes)) {
     // A return at the end of a chunk waits to see whether a line feed follows.
     const whole: Buffer = heldReturn ? Buffer.concat([Buffer.of(CR), read]) : read;
     heldReturn = whole.at(-1) === CR;

@@ -251,7 +251,7 @@ describe("files", () => {
     expect(items.map(({ record }) => record.full_description.slice(-8))).toEqual(numbers);
     expect(items.at(-1).position).toBe("document 600");
     writeFileSync(path, readFileSync(path).subarray(0, -3000));
-    await expect(collect(readXml(path, {}))).rejects.toThrow(/not a whole, sound gzip file/);
+    await expect(collect(readXml(path, {}))).rejects.toThrow(/cut short or damaged/);
   });
 
   test.each([[""], ["id,title\n1,a"], [Buffer.from(first, "utf16le")]])(

@@ -1,10 +1,7 @@
-import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
-import { hasCode, messageOf, PatentlabError } from "../../errors.js";
+import { PatentlabError } from "../../errors.js";
 import { throwIfCancelled } from "../../progress.js";
+import { fileChunks } from "../file-chunks.js";
 import type { Reader, ReadOptions, SourceItem } from "../source.js";
-import { checkExpansion } from "../zip.js";
 import { DocumentReaders } from "./document-readers.js";
 import { type DocumentBatch, readDocuments } from "./read-document.js";
 import { DocumentSplitter, type RawDocument } from "./split-documents.js";
@@ -15,27 +12,8 @@ const BATCH_BYTES = 2 ** 20;
 const THREADS_AFTER_BYTES = 2 ** 22;
 
 /** Reads a `.xml` or `.xml.gz` file of one USPTO document or many. */
-export const readXml: Reader = (path, options) => readXmlStream(fileBytes(path, options), path, options);
-
-async function* fileBytes(path: string, { onBytes }: ReadOptions): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
-  const stream = /\.gz$/i.test(path) ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file;
-  let unpacked = 0;
-  try {
-    for await (const chunk of stream) {
-      unpacked += chunk.length;
-      checkExpansion(path, file.bytesRead, unpacked);
-      onBytes?.(file.bytesRead);
-      yield chunk;
-    }
-  } catch (error) {
-    if (!hasCode(error, "Z_BUF_ERROR", "Z_DATA_ERROR")) throw error;
-    throw new PatentlabError(
-      "input",
-      `${path}: not a whole, sound gzip file (${messageOf(error)}). Download it again.`,
-    );
-  }
-}
+export const readXml: Reader = (path, options) =>
+  readXmlStream(fileChunks({ path, gzipped: /\.gz$/i.test(path) }, CHUNK_BYTES, options.onBytes), path, options);
 
 /** Reads USPTO documents from a stream of bytes, such as a zip entry. `name` is for messages. */
 export async function* readXmlStream(

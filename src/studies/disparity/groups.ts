@@ -45,7 +45,7 @@ interface Row extends Pick<Member, "id" | "decision" | "examiner"> {
 }
 
 /** By the first of the given names that is no initial. */
-export function estimateSex(given: string | null, counts: NameCounts): "Woman" | "Man" | undefined {
+function estimateSex(given: string | null, counts: NameCounts): "Woman" | "Man" | undefined {
   const name = given
     ?.normalize("NFD")
     .replace(/\p{M}|['-]/gu, "")

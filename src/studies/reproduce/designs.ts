@@ -11,7 +11,7 @@ export type Design = Exclude<PublishedTable["design"], "unknown">;
 
 const ENCODERS = ["distilbert", "bert", "roberta"];
 
-export const isSparse = (model: string): boolean => model.endsWith("-nb");
+const isSparse = (model: string): boolean => model.endsWith("-nb");
 /** Whether it starts from a backbone, and so is slow. */
 export const isLarge = (model: string): boolean => ENCODERS.includes(model) || model === "t5";
 

@@ -41,7 +41,7 @@ export function acceptanceLabelling({ continuations = false }: Recipe): Labellin
 export const MATURE_SHARE = 0.1;
 
 /** The pending share of each filing year of a cohort, whatever decisions the cohort asks for. */
-export async function pendingShares(corpus: Corpus, cohort: Cohort): Promise<Map<number, number>> {
+async function pendingShares(corpus: Corpus, cohort: Cohort): Promise<Map<number, number>> {
   const counts = new Map<number, { pending: number; all: number }>();
   for await (const rows of corpus.metadata({ ...cohort, decisions: [...DECISIONS] })) {
     for (const { filing_year: year, decision } of rows) {

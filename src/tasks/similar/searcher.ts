@@ -17,7 +17,7 @@ import { type Submitted, sectionText } from "../dataset/submissions.js";
 import { deviceSchema } from "../train-options.js";
 import { openIndexEncoder } from "./build-index.js";
 
-export const SEARCH_NOTICE =
+const SEARCH_NOTICE =
   "This is no prior-art search: it covers only the applications in this index, and finds like wording, not anticipation.";
 
 /** Give either `application` or `query`. */
