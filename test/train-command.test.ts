@@ -66,6 +66,15 @@ test.each([
   expect(existsSync(join(workspace, "runs/x"))).toBe(false);
 });
 
+test("training says when the test rows cannot tell a model from chance", async () => {
+  expect((await patentlab("train acceptance --name weak --model bernoulli-nb --text title")).stdout).toContain(
+    "better than chance",
+  );
+  expect((await patentlab("train acceptance --name strong --text abstract")).stdout).not.toContain(
+    "better than chance",
+  );
+});
+
 test("a network without the runtime names the command that installs it", async () => {
   const { code, stderr } = await patentlab("train acceptance --name x --model distilbert", {
     PATENTLAB_CACHE: temporaryFolder(),

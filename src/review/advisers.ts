@@ -61,7 +61,7 @@ export async function openAdvisers(
       const usual =
         own.find(({ name }) => name === setupName(task)) ?? own.find(({ name }) => !name.startsWith("study-"));
       const name = (named[0] ?? usual)?.name;
-      const unavailable = `There is no model for ${task}. \`patentlab setup\` makes one, and so does \`patentlab train ${task} --name NAME\`.`;
+      const unavailable = `There is no model for ${task}. \`patentlab setup --class SUBCLASS\` fetches your field and makes one; \`patentlab train ${task} --name NAME\` uses what the corpus has.`;
       return name === undefined ? { unavailable } : orUnavailable(() => shelf.model(name));
     }),
   );

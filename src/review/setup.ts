@@ -4,7 +4,7 @@ import { selectCohort } from "../corpus/select-cohort.js";
 import { Snapshot } from "../corpus/snapshot.js";
 import type { HubOptions } from "../download/hub.js";
 import { PatentlabError } from "../errors.js";
-import { formatBytes, formatDuration, plural } from "../format.js";
+import { formatBytes, formatCount, formatDuration, plural } from "../format.js";
 import { type Monitor, note, warn } from "../progress.js";
 import { MATURE_SHARE } from "../tasks/acceptance/labels.js";
 import { ModelFolder } from "../tasks/saved/model-folder.js";
@@ -61,8 +61,12 @@ async function planFor(options: SetupOptions): Promise<SetupPlan> {
   const { decided, mature, all } = await countDecided(options);
   const isField = Boolean(cohort.classes?.length || cohort.artUnits?.length);
   if (mature >= ENOUGH || (!isField && all > 0)) {
+    const advice =
+      mature < ENOUGH
+        ? ` Only ${formatCount(mature)} are from years that are mostly decided, which is few for odds. Name your field, as in --class G06F, to fetch more.`
+        : "";
     const seconds = 5 + PACE.seconds * all;
-    const summary = `The corpus has ${plural(decided, "decided application")} with text in this cohort, so nothing is downloaded. Training and indexing take about ${formatDuration(seconds)}.`;
+    const summary = `The corpus has ${plural(decided, "decided application")} with text in this cohort, so nothing is downloaded. Training and indexing take about ${formatDuration(seconds)}.${advice}`;
     return { decided, fetch: null, seconds, summary };
   }
   if (!isField)

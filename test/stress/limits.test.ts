@@ -35,16 +35,16 @@ async function ask(path, body = undefined) {
   if (error) throw new Error(error.message);
 }
 
-/** A PDF whose first page has a claim, and whose others are blank. */
+/** A PDF with a claim on its first page, and its ending on the others. */
 function pdfOf(pages) {
-  const content = `BT /F 12 Tf 72 700 Td (${CLAIM}) Tj ET`;
-  const page = (extra) => `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]${extra}>>`;
+  const stream = (text) => `<</Length ${text.length}>>stream\n${text}\nendstream`;
+  const font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
+  const page = (contents) => `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents ${contents} 0 R${font}>>`;
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
-    `<</Type/Pages/Count ${pages}/Kids[${numbered(pages, (number) => `${number + 3} 0 R`).join(" ")}]>>`,
-    `<</Length ${content.length}>>stream\n${content}\nendstream`,
-    page("/Contents 3 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"),
-    ...numbered(pages - 1, () => page("")),
+    `<</Type/Pages/Count ${pages}/Kids[${numbered(pages, (number) => `${number + 4} 0 R`).join(" ")}]>>`,
+    ...[CLAIM, "and a further rotor with a seal"].map((text) => stream(`BT /F 12 Tf 72 400 Td (${text}) Tj ET`)),
+    ...numbered(pages, (number) => page(number === 1 ? 3 : 4)),
   ];
   return `%PDF-1.4\n${objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join("")}trailer<</Root 1 0 R>>\n%%EOF`;
 }

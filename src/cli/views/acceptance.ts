@@ -45,6 +45,12 @@ function confusionTable({ confusion }: AcceptanceScores): string {
   );
 }
 
+function chanceNote({ auc }: Assessment["scores"]): string[] {
+  return (auc?.low ?? 0) > 0.5
+    ? []
+    : ["These rows do not show that it ranks applications better than chance. It needs more decided ones."];
+}
+
 function calibrationTable({ calibration: { error, errorByChance, bins } }: Assessment): string {
   const rows = bins.map(({ rows, predicted, observed }) => [
     percent(predicted),
@@ -72,7 +78,11 @@ function sliceTable(title: string, slices: readonly SliceScores[], most: number 
 
 export const acceptanceView: TaskView<"acceptance"> = {
   headline: ({ scores }) => (scores?.auc ? `AUC ${withInterval(scores.auc)}` : "-"),
-  training: ({ name, scores, baselines }) => [scoreTable(name, scores!, baselines!, null), confusionTable(scores!)],
+  training: ({ name, scores, baselines }) => [
+    scoreTable(name, scores!, baselines!, null),
+    confusionTable(scores!),
+    ...chanceNote(scores!),
+  ],
   evaluation: (evaluation) => [
     scoreTable(evaluation.name, evaluation.scores, evaluation.baselines, evaluation.asDraft),
     confusionTable(evaluation.scores),
