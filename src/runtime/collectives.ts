@@ -24,7 +24,13 @@ export async function compileCollectives(libtorch: Libtorch, folder: string, mon
   const addon = { title: "the collectives", sources: packagePath("native/collectives") };
   const libraries = ["torch_cuda", "c10_cuda"].map((name) => libraryFile(libtorch.folder, name));
   if (libraries.every((library) => existsSync(library))) {
-    const flags = ["-DUSE_C10D_NCCL", ...cudaHeaders(libtorch).flatMap((path) => ["-isystem", path]), ...libraries];
+    const flags = [
+      "-DUSE_C10D_NCCL",
+      ...cudaHeaders(libtorch).flatMap((path) => ["-isystem", path]),
+      ...libraries,
+      "-idirafter",
+      join(addon.sources, "cuda"),
+    ];
     try {
       return await compileAddon(libtorch, folder, monitor, { ...addon, flags });
     } catch (error) {
