@@ -10,7 +10,7 @@ import { packagePath } from "../src/package.js";
 import { packFiles } from "../src/sources/hupd/pack-files.js";
 import { jsonLines, runCommand, startCommand } from "./support/command.js";
 import { temporaryFolder } from "./support/folders.js";
-import { generated, workspaceWith, writeJsonLines } from "./support/generated.js";
+import { generated, relabelled, workspaceWith, writeJsonLines } from "./support/generated.js";
 import { hasRuntime } from "./support/runtime.js";
 import { sendFile } from "./support/servers.js";
 
@@ -67,12 +67,13 @@ test.each([
 });
 
 test("training says when the test rows cannot tell a model from chance", async () => {
-  expect((await patentlab("train acceptance --name weak --model bernoulli-nb --text title")).stdout).toContain(
-    "better than chance",
+  const training = ["train", "acceptance", "--name", "titles", "--model", "bernoulli-nb", "--text", "title"];
+  const unrelated = await workspaceWith(
+    applications.map((own, row) => relabelled(own, row % 2 ? "ACCEPTED" : "REJECTED")),
   );
-  expect((await patentlab("train acceptance --name strong --text abstract")).stdout).not.toContain(
-    "better than chance",
-  );
+  expect((await runCommand(["-w", unrelated, ...training])).stdout).toContain("better than chance");
+  const { code, stdout } = await runCommand(["-w", workspace, ...training]);
+  expect([code, stdout.includes("better than chance")]).toEqual([0, false]);
 });
 
 test("a network without the runtime names the command that installs it", async () => {

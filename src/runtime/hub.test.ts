@@ -95,17 +95,18 @@ test("expands ~ and variables in the cache's path, and takes a revision with sla
 });
 
 test("rides out a 429, and resumes a download that was cut", async () => {
-  const replies = [
-    (response) => response.writeHead(429).end(),
-    (response) =>
-      response.writeHead(200, { "content-length": 5000 }).write(WEIGHTS.slice(0, 3000), () => response.destroy()),
-    (response) => {
-      const start = Number(/\d+/.exec(response.req.headers.range)[0]);
-      response.writeHead(206, { "content-range": `bytes ${start}-4999/5000` }).end(WEIGHTS.slice(start));
-    },
-  ];
-  sendWeights = (response) => replies.shift()(response);
-  expect(readFileSync(join(await resolve(), "model.safetensors"), "utf8")).toBe(WEIGHTS);
+  let cut;
+  const ranges = [];
+  sendWeights = (response) => {
+    const count = ranges.push(response.req.headers.range);
+    if (count === 1) return response.writeHead(429).end();
+    if (count > 2) return response.writeHead(206, { "content-range": "bytes 3000-4999/5000" }).end(WEIGHTS.slice(3000));
+    cut = () => response.destroy();
+    response.writeHead(200, { "content-length": 5000 }).write(WEIGHTS.slice(0, 3000));
+  };
+  const folder = await resolve("lab/model", { onProgress: ({ done }) => done === 3000 && cut() });
+  expect(readFileSync(join(folder, "model.safetensors"), "utf8")).toBe(WEIGHTS);
+  expect(ranges).toEqual([undefined, undefined, "bytes=3000-"]);
 });
 
 test("offline, asks nothing", async () => {

@@ -76,7 +76,7 @@ export class Ranks {
     try {
       op(name, args);
     } catch (error) {
-      const isSilence = /timed out/i.test(messageOf(error));
+      const isSilence = /timed out|timeout/i.test(messageOf(error));
       if (!isSilence && !/connection (closed|reset)|broken pipe|(read|write)v? error|socket/i.test(messageOf(error)))
         throw error;
       const fault = isSilence ? `was silent for ${this.#seconds} s` : "has ended";
