@@ -40,8 +40,7 @@ test("DistilBERT's tokens, states and gradients are those of transformers", asyn
     return states.mul(direction).sum(1).mean();
   });
   for (const [name, parameter] of network.text.parameters.named()) {
-    const sampled = parameter
-      .grad()
+    const sampled = gradientOf(parameter)
       .reshape(-1)
       .indexSelect(0, expected.get(`${name}.places`));
     expect(largestDifference(sampled, expected.get(name)), name).toBeLessThan(1e-4);
