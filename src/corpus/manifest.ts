@@ -4,7 +4,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { replaceJson } from "../workspace/durable.js";
-import { damaged, readStored } from "../workspace/stored.js";
+import { readStored } from "../workspace/stored.js";
 
 const VERSION = 1;
 const count = z.int().nonnegative();
@@ -69,9 +69,8 @@ export const hasManifest = (root: string): boolean => existsSync(manifestFile(ro
 /** The manifest of the corpus in `root`. Where nothing was imported yet, that of an empty corpus. */
 export async function readManifest(root: string): Promise<Manifest> {
   // An import writes a manifest before any data. Data without one must not pass for an empty corpus, and be swept away.
-  const hasData = (await readdir(join(root, "records")).catch(() => [])).length > 0;
-  if (hasManifest(root)) return readStored(manifestFile(root), manifestSchema, VERSION);
-  if (hasData) throw damaged(manifestFile(root), "it is missing");
+  const isBegun = hasManifest(root) || (await readdir(join(root, "records")).catch(() => [])).length > 0;
+  if (isBegun) return readStored(manifestFile(root), manifestSchema, VERSION);
   return { version: VERSION, nextFile: 1, batches: [], metadata: [], examiners: [], combinedText: [], retired: [] };
 }
 

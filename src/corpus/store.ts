@@ -89,12 +89,11 @@ export class Store implements AsyncDisposable {
   }
 
   async commit(next: Manifest): Promise<void> {
-    const files = (manifest: Manifest): number[] => FOLDERS.flatMap((folder) => filesOf(manifest, folder));
-    const kept = new Set(files(next));
+    const kept = new Set(allFiles(next));
     const since = new Date().toISOString();
     const retired = [
       ...this.manifest.retired.filter((entry) => Date.now() - Date.parse(entry.since) < RETIREMENT_MS),
-      ...files(this.manifest).flatMap((file) => (kept.has(file) ? [] : [{ file, since }])),
+      ...allFiles(this.manifest).flatMap((file) => (kept.has(file) ? [] : [{ file, since }])),
     ];
     for (const folder of FOLDERS) await syncFolder(join(this.root, folder));
     // The counter moves at every commit, which is what puts the staged batches out of date.
@@ -105,7 +104,7 @@ export class Store implements AsyncDisposable {
   async #sweep(): Promise<void> {
     const manifest = await readManifest(this.root);
     const needed = new Set([
-      ...FOLDERS.flatMap((folder) => filesOf(manifest, folder)),
+      ...allFiles(manifest),
       ...manifest.retired.map(({ file }) => file),
       ...(await readStaged(this.root, manifest)).flatMap(filesOfBatch),
     ]);
@@ -123,6 +122,10 @@ export class Store implements AsyncDisposable {
     await this.#sweep().catch(() => {});
     await this.#lock[Symbol.asyncDispose]();
   }
+}
+
+function allFiles(manifest: Manifest): number[] {
+  return FOLDERS.flatMap((folder) => filesOf(manifest, folder));
 }
 
 function filesOfBatch(batch: Batch): number[] {

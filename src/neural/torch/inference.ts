@@ -1,10 +1,9 @@
 // While weights stand still, what is derived from them (joined, cast to 16 bits, packed for a kernel) is made once.
 import { noGrad } from "./autograd.js";
-import { dispose, type Tensor } from "./tensor.js";
+import type { Weights } from "./linear.js";
+import { dispose } from "./tensor.js";
 
-type Layer = { weight: Tensor; bias?: Tensor };
-
-const kept = new Map<string, Layer>();
+const kept = new Map<string, Weights>();
 let inferring = false;
 
 export const isInferring = (): boolean => inferring;
@@ -20,7 +19,7 @@ export function infer<T>(work: () => T): T {
   }
 }
 
-export function prepared(layers: readonly Layer[], variant: string, prepare: () => Layer): Layer {
+export function prepared(layers: readonly Weights[], variant: string, prepare: () => Weights): Weights {
   const key = `${variant} ${layers.map(({ weight }) => weight.handle)}`;
   if (!kept.has(key)) {
     const { weight, bias } = prepare();
